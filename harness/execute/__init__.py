@@ -1,0 +1,1 @@
+"""Worker processes, limits, the clock, local jobs and the cluster."""

@@ -1,0 +1,1 @@
+"""The records, and saving, loading and comparing them."""

@@ -1,0 +1,135 @@
+"""The records of a comparison. Their fields are the JSON's fields."""
+
+from typing import Literal, Self
+
+from msgspec import Struct
+
+from harness.results.status import Exit, Status, exit_code
+from solvers.protocol import Task
+from solvers.puzzle import Puzzle, Square
+
+FORMAT = 1
+
+
+class PuzzleRecord(Struct, frozen=True):
+    """A puzzle's contents, with its squares sorted. This is also the project's puzzle file."""
+
+    n: int
+    blocked: tuple[Square, ...]
+    placed: tuple[Square, ...]
+
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> Self:
+        return cls(puzzle.n, tuple(sorted(puzzle.blocked)), tuple(sorted(puzzle.placed)))
+
+    @property
+    def plain(self) -> bool:
+        return not self.blocked and not self.placed
+
+    def to_puzzle(self) -> Puzzle:
+        return Puzzle(self.n, blocked=self.blocked, placed=self.placed)
+
+
+class Evidence(Struct, frozen=True):
+    """The board that proves a solver wrong. It has n columns, but some may be off the board."""
+
+    kind: Literal["invalid", "repeated", "missing"]
+    board: tuple[int, ...]
+    marked: tuple[Square, ...] = ()
+    """The squares at fault: two queens that attack each other, a block, a placed queen."""
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    """One solver on one puzzle."""
+
+    puzzle: str
+    n: int
+    solver: str
+    status: Status
+    count: int | None = None
+    confirmed_by: str | None = None
+    seconds: float | None = None
+    """The median of `samples`, for an `ok` result only."""
+    samples: tuple[float, ...] = ()
+    peak_bytes: int | None = None
+    digest: str | None = None
+    stats: dict[str, float] = {}
+    message: str = ""
+    """What happened. The first line stands alone; any others quote the solver's code or output."""
+    diagnosis: str | None = None
+    """The likely cause of a wrong answer, if the evidence shows one."""
+    evidence: Evidence | None = None
+    first_seconds: float | None = None
+    """The first call, which is not among the samples if it served as the warm-up."""
+    cpu_seconds: float | None = None
+    host: str | None = None
+    diagonals: int | None = None
+    """How many of its file's excluded diagonals the puzzle has, under `--diagonals`."""
+
+
+class SolverRecord(Struct, frozen=True, kw_only=True):
+    spec: str
+    named: bool = True
+    """Whether the user asked for it, as opposed to getting it by default or through `all`."""
+    version: str | None = None
+    fingerprint: str | None = None
+    """A hash of its source files, executable, options and library version."""
+    startup_seconds: float | None = None
+    notes: tuple[str, ...] = ()
+    """How it was called and read, such as "returns boards as columns counted from 1"."""
+
+
+class Environment(Struct, frozen=True, kw_only=True):
+    harness: str | None = None
+    python: str | None = None
+    platform: str | None = None
+    cpu: str | None = None
+    cores: int | None = None
+    memory_bytes: int | None = None
+    host: str | None = None
+    libraries: dict[str, str] = {}
+    command: str | None = None
+    started: str | None = None
+
+
+class LimitsRecord(Struct, frozen=True, kw_only=True):
+    timeout: float | None = None
+    witness_timeout: float | None = None
+    memory: int | None = None
+    jobs: int = 1
+    repeat: int | None = None
+    fresh: bool = False
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    """All the results of one comparison, by puzzle and then by solver."""
+
+    format: int = FORMAT
+    problem: Literal["queens"] = "queens"
+    task: Task
+    complete: bool
+    environment: Environment
+    limits: LimitsRecord
+    solvers: dict[str, SolverRecord]
+    puzzles: dict[str, PuzzleRecord]
+    results: list[Result]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def never_passed(self) -> list[str]:
+        """The solvers that the user named and that have no `ok`."""
+        passed = {result.solver for result in self.results if result.status is Status.OK}
+        return [
+            name for name, solver in self.solvers.items() if solver.named and name not in passed
+        ]
+
+    @property
+    def exit_code(self) -> Exit:
+        code = exit_code(result.status for result in self.results)
+        if code is Exit.PASSED and (self.never_passed or not self.complete):
+            return Exit.INCONCLUSIVE
+        return code
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_code is Exit.PASSED

@@ -1,0 +1,61 @@
+"""The records of `verify`. Their fields are the JSON's fields."""
+
+from msgspec import Struct
+
+from harness.results.run import FORMAT, Evidence, PuzzleRecord
+from harness.results.status import Exit, Status, exit_code
+from solvers.protocol import Task
+
+
+class Grade(Struct, frozen=True, kw_only=True):
+    """One solver on all the cases, or on those up to its first failure."""
+
+    solver: str
+    status: Status
+    cases: int = 0
+    """The puzzles that it passed."""
+    skipped: int = 0
+    """The puzzles that it does not take."""
+    message: str = ""
+    """What passed, or what happened. The first line stands alone."""
+    counterexample: PuzzleRecord | None = None
+    task: Task | None = None
+    """The task that failed."""
+    tasks: tuple[Task, ...] = ()
+    """The tasks that were tested."""
+    diagnosis: str | None = None
+    evidence: Evidence | None = None
+    reproduce: str | None = None
+    """A shell command that shows the failure again."""
+    notes: tuple[str, ...] = ()
+    seconds: float = 0.0
+    """How long grading took, which is no measure of the solver's speed."""
+
+
+class Verification(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    seed: int
+    complete: bool = True
+    results: list[Grade]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def exit_code(self) -> Exit:
+        code = exit_code(grade.status for grade in self.results)
+        all_ran = self.complete and all(grade.status is Status.OK for grade in self.results)
+        return Exit.INCONCLUSIVE if code is Exit.PASSED and not all_ran else code
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_code is Exit.PASSED
+
+    def raise_for_status(self) -> None:
+        """Raise an `AssertionError` that explains each solver that did not pass."""
+        __tracebackhide__ = True  # pytest then points at the caller's line
+        if not self.ok:
+            explanations = [_explain(grade) for grade in self.results if grade.status != Status.OK]
+            raise AssertionError("\n\n".join(explanations) or "the verification was cut short")
+
+
+def _explain(grade: Grade) -> str:
+    return f"{grade.solver}: {grade.status}: {grade.message}"

@@ -1,0 +1,1 @@
+"""What each command does: the Python interface, and the owner of every loop."""

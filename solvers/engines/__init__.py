@@ -1,0 +1,1 @@
+"""Models for solver libraries, one library to a file."""

@@ -1,0 +1,1 @@
+"""A user's function or program, made to look like a solver."""

@@ -1,0 +1,1 @@
+"""Solvers written out in full, one algorithm to a file."""

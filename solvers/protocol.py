@@ -1,0 +1,38 @@
+"""What a solver is. There is no base class: any object with these methods will do."""
+
+from collections.abc import Iterable
+from typing import Literal, Protocol
+
+from solvers.puzzle import Puzzle
+
+Solution = tuple[int, ...]
+"""One column per row from the top, counted from 0."""
+
+Task = Literal["all", "count", "first"]
+TASKS: tuple[Task, ...] = ("all", "count", "first")
+
+
+class Solver(Protocol):
+    """Lists the solutions of a puzzle, which serves all three tasks.
+
+    A solver may add any of these, or offer only `count` or `first`:
+
+    - `count(puzzle) -> int`, if it counts faster than it lists.
+    - `first(puzzle) -> Solution | None`, if it finds one faster; `None` means there is none.
+    - `arrays(puzzle) -> Iterable[numpy.ndarray]`, the solutions as k×n integer arrays. The harness
+      prefers it to `solve`, and copies each array before it asks for the next.
+    - `warm_up(task, puzzle)`, called before each call and never timed: the place to compile.
+      The lines it writes to standard error are shown to the user as they come.
+    - `stats: Mapping[str, float]`, figures on its latest search, such as `nodes`.
+    """
+
+    def solve(self, puzzle: Puzzle) -> Iterable[Solution]:
+        """Give each solution once, in any order."""
+
+
+class Unsupported(Exception):
+    """The solver cannot take this puzzle. Raise it before yielding any board."""
+
+
+class GaveUp(Exception):
+    """An incomplete search stopped without an answer."""
