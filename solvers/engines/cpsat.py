@@ -1,0 +1,67 @@
+"""OR-Tools CP-SAT, a clause-learning constraint solver, on either model in `cpsat_models`.
+
+It learns from each dead end, which decides hard blocked boards. For listing, learning is mostly
+overhead, so the tuned search follows a fixed order and forgets its clauses early.
+
+Cost: a variable per open square. With `workers` above 1, listing may lose or repeat solutions.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import closing
+
+from ortools.sat.python import cp_model
+
+from solvers.capacity import require_capacity
+from solvers.engines.background import pull
+from solvers.engines.cpsat_models import MODELS
+from solvers.option_checks import one_of, whole_number
+from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
+from solvers.remainder import Remainder
+
+
+class CpSat:
+    def __init__(self, *, model: str = "tuned", workers: int = 1) -> None:
+        self.model = one_of("model", model, MODELS)
+        self.workers = whole_number("workers", workers, 1, 256)
+        self.stats = {"branches": 0, "conflicts": 0}
+
+    def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
+        require_capacity("cpsat", puzzle)
+        return self._search(puzzle, listing=True)
+
+    def first(self, puzzle: Puzzle) -> Solution | None:
+        require_capacity("cpsat", puzzle)
+        with closing(self._search(puzzle, listing=False)) as solutions:
+            return next(solutions, None)
+
+    def _search(self, puzzle: Puzzle, *, listing: bool) -> Generator[Solution, None, None]:
+        stats = self.stats = {"branches": 0, "conflicts": 0}
+        if (remainder := Remainder.of(puzzle)) is None:
+            return
+        model, solver = cp_model.CpModel(), cp_model.CpSolver()
+        columns = MODELS[self.model](model, remainder)
+        solver.parameters.enumerate_all_solutions = listing
+        solver.parameters.num_workers = self.workers
+        solver.parameters.catch_sigint_signal = False  # or Ctrl-C looks like a finished search
+        if listing and self.model == "tuned":
+            solver.parameters.search_branching = cp_model.FIXED_SEARCH
+            solver.parameters.use_sat_inprocessing = False
+            solver.parameters.clause_cleanup_period = 100
+            solver.parameters.clause_cleanup_lbd_bound = 0
+
+        def search(emit: Callable[[Solution], None]) -> None:
+            class Report(cp_model.CpSolverSolutionCallback):
+                def on_solution_callback(self) -> None:
+                    emit(
+                        remainder.board(
+                            zip(remainder.options, map(self.value, columns), strict=True)
+                        )
+                    )
+
+            status = solver.solve(model, Report())
+            stats.update(branches=solver.num_branches, conflicts=solver.num_conflicts)
+            if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+                raise RuntimeError(f"CP-SAT stopped unfinished: {solver.status_name(status)}")
+
+        yield from pull(search, solver.stop_search)

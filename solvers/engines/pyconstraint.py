@@ -1,0 +1,84 @@
+"""python-constraint, a backtracking constraint solver, with a variable per free row.
+
+The textbook model has a function for each pair of rows, which forward checking calls on every value
+left. The tuned model has one constraint that knows which three columns a queen attacks in a row.
+
+Cost: O(k) domain updates per queen placed, for k free rows, where the textbook makes O(k²) calls.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+from typing import Any
+
+import constraint
+
+from solvers.capacity import require_capacity
+from solvers.option_checks import one_of
+from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
+from solvers.remainder import Remainder
+
+
+class PyConstraint:
+    def __init__(self, *, model: str = "tuned") -> None:
+        self.model = one_of("model", model, ("tuned", "textbook"))
+        self.stats: dict[str, int] = {}
+
+    def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
+        require_capacity("pyconstraint", puzzle)
+        return self._search(puzzle)
+
+    def _search(self, puzzle: Puzzle) -> Iterator[Solution]:
+        stats = self.stats = {"solutions": 0}  # the library keeps no figures of its own
+        if (remainder := Remainder.of(puzzle)) is None:
+            return
+        if not remainder.options:  # to the library, a problem without variables has no solution
+            stats["solutions"] += 1
+            yield remainder.board([])
+            return
+        # Variables are numbered in the order to try them, which is how the library breaks ties.
+        rows = list(remainder.options) if self.model == "tuned" else sorted(remainder.options)
+        problem = constraint.Problem()
+        for variable, row in enumerate(rows):
+            problem.addVariable(variable, list(remainder.options[row]))
+        if self.model == "tuned":
+            stats["nodes"] = 0
+            problem.addConstraint(_NoAttacks(rows, stats))
+        else:
+            for (one, row), (other, lower) in combinations(enumerate(rows), 2):
+                problem.addConstraint(_apart(lower - row), (one, other))
+        for found in problem.getSolutionIter():
+            stats["solutions"] += 1
+            yield remainder.board((rows[variable], column) for variable, column in found.items())
+
+
+def _apart(gap: int) -> Callable[[int, int], bool]:
+    return lambda one, other: one != other and abs(one - other) != gap
+
+
+class _NoAttacks(constraint.Constraint):  # type: ignore[misc]
+    """Hides what the newest queen attacks. Older queens hid theirs when they were placed."""
+
+    def __init__(self, rows: list[int], stats: dict[str, int]) -> None:
+        self.stats = stats
+        self.gaps = [[(other, rows[other] - row) for other in range(len(rows))] for row in rows]
+
+    def preProcess(self, *_: Any) -> None:
+        """The inherited one would try the values of a lone variable as if they were placed."""
+
+    def __call__(self, _: Any, domains: Any, assignments: Any, forwardcheck: Any = False) -> bool:
+        self.stats["nodes"] += 1
+        newest = next(reversed(assignments))  # undocumented, so a test pins it
+        column = assignments[newest]
+        for other, gap in self.gaps[newest]:
+            if other not in assignments:
+                domain = domains[other]
+                if column in domain:
+                    domain.hideValue(column)
+                if column - gap in domain:
+                    domain.hideValue(column - gap)
+                if column + gap in domain:
+                    domain.hideValue(column + gap)
+                if not domain:
+                    return False
+        return True

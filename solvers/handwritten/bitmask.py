@@ -1,0 +1,45 @@
+"""Backtracking on three integers.
+
+Bit c of `columns`, `left` or `right` says that column c of the current row is attacked from
+straight above or along a diagonal. One row down, each diagonal has moved over by a column, which
+is one shift. Integers are immutable, so there is nothing to undo.
+
+Cost: a few word operations per queen placed, and O(n) memory. Solutions come in lexicographic order.
+"""
+
+from collections.abc import Iterator
+
+from solvers.capacity import require_capacity
+from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
+
+
+class Bitmask:
+    def __init__(self) -> None:
+        self.stats = {"nodes": 0}
+
+    def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
+        require_capacity("bitmask", puzzle)
+        stats = self.stats = {"nodes": 0}
+        allowed = [sum(1 << column for column in puzzle.columns(row)) for row in range(puzzle.n)]
+        queens = [0] * puzzle.n
+        last = puzzle.n - 1
+
+        def extend(row: int, safe: int, columns: int, left: int, right: int) -> Iterator[Solution]:
+            while safe:
+                queen = safe & -safe  # the lowest set bit
+                safe ^= queen
+                stats["nodes"] += 1
+                queens[row] = queen.bit_length() - 1
+                if row == last:
+                    yield tuple(queens)
+                    continue
+                down, down_left, down_right = (
+                    columns | queen,
+                    (left | queen) >> 1,
+                    (right | queen) << 1,
+                )
+                if below := allowed[row + 1] & ~(down | down_left | down_right):
+                    yield from extend(row + 1, below, down, down_left, down_right)
+
+        return extend(0, allowed[0], 0, 0, 0)

@@ -1,0 +1,67 @@
+"""Backtracking on a matrix of attacked squares.
+
+Placing a queen marks outward in eight directions, so a square is tested with one look. A mark may
+have several causes and cannot simply be erased: the matrix is snapshotted before a placement and
+restored on the way back.
+
+Cost: O(n²) per queen placed, for the copy, and O(n³) memory. Solutions come in lexicographic order.
+"""
+
+from collections.abc import Iterator
+
+from solvers.capacity import require_capacity
+from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
+
+DIRECTIONS = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
+OPEN, MARKED = 0, 1
+
+
+class Marks:
+    def __init__(self) -> None:
+        self.stats = {"nodes": 0}
+
+    def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
+        require_capacity("marks", puzzle)
+        stats = self.stats = {"nodes": 0}
+        n = puzzle.n
+        queens = [0] * n
+        # The matrix lies flat, row after row, so that a copy or a whole ray is a single slice.
+        matrix = bytearray([MARKED]) * (n * n)
+        rays = {}
+        for row in range(n):
+            for column in puzzle.columns(row):
+                matrix[row * n + column] = OPEN
+                rays[row * n + column] = _rays(row, column, n)
+
+        def extend(row: int) -> Iterator[Solution]:
+            start, end = row * n, row * n + n
+            snapshot = matrix.copy()
+            square = matrix.find(OPEN, start, end)
+            while square >= 0:
+                stats["nodes"] += 1
+                queens[row] = square - start
+                for ray, marks in rays[square]:
+                    matrix[ray] = marks
+                if row == n - 1:
+                    yield tuple(queens)
+                elif matrix.find(OPEN, end, end + n) >= 0:  # spares a call at each dead end
+                    yield from extend(row + 1)
+                matrix[:] = snapshot
+                square = matrix.find(OPEN, square + 1, end)
+
+        return extend(0)
+
+
+def _rays(row: int, column: int, n: int) -> list[tuple[slice, bytearray]]:
+    """For each direction, the squares from a queen to the edge, and the marks to write there."""
+    rays = []
+    for down, right in DIRECTIONS:
+        length = min(
+            {-1: row, 0: n, 1: n - 1 - row}[down], {-1: column, 0: n, 1: n - 1 - column}[right]
+        )
+        if length:
+            square, step = row * n + column, down * n + right
+            low, high = sorted((square + step, square + step * length))
+            rays.append((slice(low, high + 1, abs(step)), bytearray([MARKED]) * length))
+    return rays
