@@ -4,7 +4,7 @@ A `Driver` runs the solver and pushes what it finds into a `Sink`. The sink belo
 and so does the clock: a driver only says when the solver's own code starts and stops running.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -67,3 +67,26 @@ class Driver(Protocol):
         Raises `Unsupported`, `GaveUp`, `Malformed` (the answer is wrong), `Unreadable` (it cannot
         be judged), or whatever the solver raises.
         """
+
+
+def timed(sink: Sink, call: Callable[..., Any], *arguments: Any) -> Any:
+    """Call the solver's own code, on the clock."""
+    sink.start()
+    try:
+        return call(*arguments)
+    finally:
+        sink.stop()
+
+
+def timed_items(sink: Sink, iterator: Iterator[Any]) -> Iterator[Any]:
+    """The items of a solver's iterator, with the clock running only while it finds each."""
+    start, stop = sink.start, sink.stop
+    while True:
+        start()
+        try:
+            item = next(iterator)
+        except StopIteration:
+            return
+        finally:
+            stop()
+        yield item

@@ -1,0 +1,148 @@
+"""Telling a file's solver from its helpers, by parameters, names and who calls whom."""
+
+import inspect
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from types import CodeType, ModuleType
+from typing import Any
+
+from solvers.foreign.candidates import (
+    PROTOCOL_METHODS,
+    Candidate,
+    as_function,
+    follows_protocol,
+    methods,
+)
+
+_SOLVING = re.compile(r"queen|sol[vun]|nq|search|backtrack|count|total|first|^run|^__call__")
+_SHOWING = re.compile(r"(print|show|display|draw|main|demo|bench|time)")
+_HELPING = re.compile(
+    r"(is|can|has|test|check|valid|verify|safe|attack|conflict|init|make|create|new|empty|reset|"
+    r"clear|setup|format|render|parse|read|input|usage)(ate|s|ialize|ialise)?(_|$)"
+)
+_DERIVED = re.compile(r"count|total|num|first|one")
+_PART_OF_A_SEARCH = re.compile(
+    r"[rcij]|.*(row|col|board|grid|state|sol|pos|perm|path|depth|level|index|idx|arg|res).*",
+    re.IGNORECASE,
+)
+
+
+def members(module: ModuleType) -> dict[str, Any]:
+    """What a module defines itself or lists in `__all__`, each under its first public name."""
+    found: dict[int, tuple[str, Any]] = {}
+    exported = vars(module).get("__all__", ())
+    for name, value in vars(module).items():
+        home = getattr(value, "__module__", None)
+        own = isinstance(home, str) and f"{home}.".startswith(f"{module.__name__}.")
+        if (own or name in exported) and not name.startswith("_"):
+            found.setdefault(id(value), (name, value))
+    return dict(found.values())
+
+
+def protocol_solvers(module: ModuleType) -> dict[str, Any]:
+    """The classes and objects that follow the protocol, or else the module itself if it does."""
+    defined = members(module)
+    found = {name: value for name, value in defined.items() if follows_protocol(value)}
+    classes = {name: value for name, value in found.items() if isinstance(value, type)}
+    bases = {base for value in classes.values() for base in value.__mro__[1:]}
+    leaves = {name: value for name, value in classes.items() if value not in bases}
+    ready = {name: value for name, value in leaves.items() if not _needs_arguments(value)}
+    objects = {name: value for name, value in found.items() if name not in classes}
+    whole = follows_protocol(module) and any(name in defined for name in PROTOCOL_METHODS)
+    return ready or objects or ({"": module} if whole else leaves)
+
+
+def callables(module: ModuleType, given: Mapping[str, Any]) -> Iterator[Candidate]:
+    """Every function and method in a module that could be called with n, a puzzle or nothing."""
+    for name, value in members(module).items():
+        if isinstance(value, type):
+            yield from methods(name, value, given)
+        elif callable(value) and (candidate := as_function(name, value, given)):
+            yield candidate
+
+
+def likeliest(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The candidates that look most like a solver's entry point: one, if it is obvious."""
+    ranked = [(rank, each) for each in candidates if (rank := _rank(each)) is not None]
+    best = min((rank for rank, _ in ranked), default=None)
+    rivals = [each for rank, each in ranked if rank == best]
+    return [a for a in rivals if not any(_yields_to(a, b) for b in rivals if b is not a)] or rivals
+
+
+def _rank(candidate: Candidate) -> tuple[int, int] | None:
+    """Lower is likelier, and `None` is a helper."""
+    name = _words(candidate)
+    if name == "__init__":  # a constructor counts only if it runs the search itself
+        runs = any(_SOLVING.search(used.lower()) for used in _methods_used(candidate))
+        return (1, 1) if runs else None
+    if (name.startswith("_") and name != "__call__") or _HELPING.match(name):
+        return None
+    if candidate.constructed and _is_run_by_constructor(candidate):
+        return None
+    showing, solving = bool(_SHOWING.match(name)), bool(_SOLVING.search(name))
+    naming = 2 if showing else 0 if solving else 3
+    match candidate.takes:
+        case "puzzle":
+            return 0, naming
+        case "n":
+            return (1 if solving or name == "main" else 2), naming
+        case "something":
+            return None if _is_a_step(candidate) or showing else (2 if solving else 4, naming)
+        case "nothing":
+            return (3, naming) if name == "main" or (solving and not showing) else None
+
+
+def _is_a_step(candidate: Candidate) -> bool:
+    """Whether its one argument is where a search has got to, rather than the size."""
+    argument = candidate.argument.name if candidate.argument else ""
+    step = argument != "args" and _PART_OF_A_SEARCH.fullmatch(argument)
+    return bool(step) or _calls(candidate, candidate)
+
+
+def _yields_to(one: Candidate, other: Candidate) -> bool:
+    """A caller is the entry point, unless it merely counts or picks from what it calls."""
+    if _calls(other, one):
+        return not _DERIVED.search(_words(other)) or bool(_DERIVED.search(_words(one)))
+    return (
+        _calls(one, other)
+        and bool(_DERIVED.search(_words(one)))
+        and not _DERIVED.search(_words(other))
+    )
+
+
+def _calls(caller: Candidate, called: Candidate) -> bool:
+    return called.name.rpartition(".")[2] in _names_used(caller.function)
+
+
+def _is_run_by_constructor(candidate: Candidate) -> bool:
+    initialiser = inspect.getattr_static(candidate.owner, "__init__")
+    return candidate.name.rpartition(".")[2] in _names_used(initialiser)
+
+
+def _methods_used(candidate: Candidate) -> set[str]:
+    used = _names_used(candidate.function)
+    return {name for name in used if callable(getattr(candidate.owner, name, None))}
+
+
+def _names_used(function: Any) -> set[str]:
+    code = function if isinstance(function, CodeType) else None
+    code = code or getattr(inspect.unwrap(function), "__code__", None)
+    if code is None:
+        return set()
+    nested = (_names_used(inner) for inner in code.co_consts if isinstance(inner, CodeType))
+    return set(code.co_names).union(*nested)
+
+
+def _needs_arguments(solver_class: type) -> bool:
+    try:
+        inspect.signature(solver_class).bind()
+    except TypeError:
+        return True
+    except ValueError:  # compiled, with no signature
+        pass
+    return False
+
+
+def _words(candidate: Candidate) -> str:
+    """Its own name, with camelCase turned to snake_case."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", candidate.name.rpartition(".")[2]).lower()

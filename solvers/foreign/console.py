@@ -1,0 +1,63 @@
+"""The standard output that a user's Python code sees.
+
+There is one for the life of the process, because code often keeps `sys.stdout` when it is imported
+and writes to it later.
+"""
+
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+Listener = Callable[[bytes], object]
+
+
+class _Tap(io.RawIOBase):
+    listener: Listener | None = None
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        if self.listener:
+            self.listener(bytes(data))
+        elif sys.stdout is not _STREAM:
+            echo(bytes(data), sys.stdout)
+        return len(data)
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """Stay open: the next solver needs it."""
+
+
+_TAP = _Tap()
+_STREAM = io.TextIOWrapper(_TAP, "utf-8", "backslashreplace", line_buffering=True)  # type: ignore[type-var]
+
+
+@contextmanager
+def listening(listener: Listener, program: str) -> Iterator[None]:
+    """Send what is printed to `listener`, and hide our own arguments from the code that runs."""
+    saved = sys.stdout, sys.argv, _TAP.listener
+    sys.stdout, sys.argv, _TAP.listener = _STREAM, [program], listener
+    try:
+        yield
+    finally:
+        try:
+            flush()
+        finally:
+            sys.stdout, sys.argv, _TAP.listener = saved
+
+
+def flush() -> None:
+    """Hand the listener a last line that has no newline."""
+    sys.stdout.flush()
+
+
+def echo(data: bytes, stream: TextIO) -> None:
+    """Pass on output that is not an answer, at once, as a crash may follow."""
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    stream.write(data.decode(errors="replace").encode(encoding, "replace").decode(encoding))
+    stream.flush()

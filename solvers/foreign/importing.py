@@ -1,0 +1,122 @@
+"""Importing a user's file as if it were alone, and leaving no trace in its folder.
+
+Its folder is never put on `sys.path`, where a solver called `queue.py` or `ortools.py` would
+replace the library of that name for everyone.
+"""
+
+import sys
+import typing
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from solvers.errors import InputError
+
+# Coding sites supply these, so code written for them does not import them.
+_TYPING_NAMES = ("Any", "Dict", "Generator", "Iterable", "Iterator", "List", "Optional")
+_TYPING_NAMES += ("Sequence", "Set", "Tuple", "Union")  # type: ignore[assignment]
+
+
+class _SourceLoader(SourceFileLoader):
+    """Compiles afresh each time: cached bytecode misses an edit made within the same second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        _FINDER.files[module.__name__] = Path(self.path).resolve()
+        vars(module).update({name: getattr(typing, name) for name in _TYPING_NAMES})
+        super().exec_module(module)
+
+
+class _SiblingFinder:
+    """Finds the modules beside a user's file, unless a library has the same name."""
+
+    def __init__(self) -> None:
+        self.folders: list[str] = []
+        self.files: dict[str, Path] = {}
+        self.tops: set[str] = set()
+
+    def enter(self, *folders: Path) -> None:
+        """Forget the previous solver's modules, and look in `folders` before any earlier ones."""
+        for name in {*self.files, *self.tops}:
+            sys.modules.pop(name, None)
+        self.files, self.tops = {}, set()
+        self.folders = list(dict.fromkeys([*map(str, folders), *self.folders]))
+        PathFinder.invalidate_caches()
+        if self not in sys.meta_path:
+            sys.meta_path.insert(0, self)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if path is not None and name.partition(".")[0] not in self.tops:
+            return None
+        spec = PathFinder.find_spec(name, self.folders if path is None else path)
+        if spec is None or (path is None and self.is_library(name)):
+            return None
+        if spec.origin is None and path is None:  # a bare folder: pin it to where it was found
+            spec.submodule_search_locations = list(spec.submodule_search_locations or ())
+        self.tops.add(name.partition(".")[0])
+        if spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _SourceLoader(name, spec.origin)
+        return spec
+
+    def is_library(self, name: str) -> bool:
+        if name in sys.stdlib_module_names or name in sys.modules:
+            return True
+        local = {"", str(Path.cwd()), *self.folders}
+        installed = [entry for entry in sys.path if entry not in local]
+        return any(
+            finder.find_spec(name, installed if finder is PathFinder else None)  # type: ignore[comparison-overlap]
+            for finder in sys.meta_path
+            if finder is not self and hasattr(finder, "find_spec")
+        )
+
+
+_FINDER = _SiblingFinder()
+
+
+def import_file(typed: str) -> ModuleType:
+    """Run a file as a module that can import its siblings."""
+    path = Path(typed).resolve()
+    if not path.is_file():
+        raise InputError(f"no such file: {typed}")
+    packages = []
+    root = path.parent
+    while (root / "__init__.py").is_file() and root.name.isidentifier():
+        packages.insert(0, root.name)
+        root = root.parent
+    _FINDER.enter(path.parent, root)
+    if packages and not _FINDER.is_library(packages[0]):  # so that relative imports work
+        name = ".".join([*packages, path.stem.replace(".", "_")])
+    elif path.stem.isidentifier() and not _FINDER.is_library(path.stem):
+        name = path.stem
+    else:
+        name = f"_solver_{path.stem.replace('.', '_')}"
+    spec = spec_from_file_location(name, path, loader=_SourceLoader(name, str(path)))
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def import_named(name: str) -> ModuleType:
+    """Import a module that is installed or is in the current folder."""
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise InputError(f"{name} is neither a module nor a .py file: for a program, write cmd:…")
+    _FINDER.enter(Path.cwd())
+    try:
+        return import_module(name)
+    except ModuleNotFoundError as error:
+        if not f"{name}.".startswith(f"{error.name}."):
+            raise
+        raise InputError(f"no module named {name}: install it, or give its .py file") from None
+
+
+def own_files() -> list[Path]:
+    """The user's files that the latest solver has imported so far."""
+    return list(dict.fromkeys(_FINDER.files.values()))

@@ -1,0 +1,105 @@
+"""The driver for solvers that follow the protocol, which are held strictly to it."""
+
+import math
+import reprlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from solvers.driver import Reply, Sink, Style, timed, timed_items
+from solvers.notation.reading import Malformed, Reading, Unreadable
+from solvers.protocol import TASKS, Task, Unsupported
+from solvers.puzzle import Puzzle
+
+
+class Native:
+    """Calls the best method that a solver has for each task. `make` gives a new solver."""
+
+    style: Style = "protocol"
+    takes_puzzles = True
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self.reading = Reading()
+        self.solver = make()
+        self._make = make
+        self._used = False
+
+    @property
+    def own_tasks(self) -> tuple[Task, ...]:
+        lists = self._has("solve") or self._has("arrays")
+        return tuple(task for task in TASKS if (lists if task == "all" else self._has(task)))
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        return TASKS if "all" in self.own_tasks else self.own_tasks
+
+    def prepare(self, task: Task, puzzle: Puzzle) -> None:
+        self._require(task)
+        if self._used:
+            self.solver, self._used = self._make(), False
+        if self._has("warm_up"):
+            self.solver.warm_up(task, puzzle)
+
+    def answer(self, task: Task, puzzle: Puzzle, sink: Sink) -> Reply:
+        self._require(task)
+        self._used = True
+        count = None
+        if task == "count" and self._has("count"):
+            count = _checked_count(timed(sink, self.solver.count, puzzle))
+        elif task == "first" and self._has("first"):
+            if (board := timed(sink, self.solver.first, puzzle)) is not None:
+                sink.board(board)
+        else:
+            self._list(puzzle, sink, only_one=task == "first")
+        return Reply(count=count, stats=_finite(getattr(self.solver, "stats", None)))
+
+    def _list(self, puzzle: Puzzle, sink: Sink, *, only_one: bool) -> None:
+        method = "arrays" if self._has("arrays") else "solve"
+        listing = _checked_listing(timed(sink, getattr(self.solver, method), puzzle), method)
+        iterator: Iterator[Any] = timed(sink, iter, listing)
+        try:
+            for item in timed_items(sink, iterator):
+                if method == "solve":
+                    sink.board(item)
+                elif len(item):
+                    sink.array(item[:1] if only_one else item)
+                else:
+                    continue
+                if only_one:
+                    break
+        finally:
+            if close := getattr(iterator, "close", None):
+                close()
+
+    def _has(self, method: str) -> bool:
+        return callable(getattr(self.solver, method, None))
+
+    def _require(self, task: Task) -> None:
+        if task not in self.tasks:
+            raise Unsupported(f"it offers only --task {' and --task '.join(self.tasks)}")
+
+
+def _checked_listing(listing: Any, method: str) -> Any:
+    if listing is None:
+        raise Unreadable(f"{method} returned None: yield each solution, or return [] for none")
+    if isinstance(listing, Integral) and not isinstance(listing, bool):
+        raise Unreadable(f"{method} returned a count: name the method count, and use --task count")
+    if not isinstance(listing, Iterable) or isinstance(listing, str | bytes):
+        raise Unreadable(f"{method} returned {reprlib.repr(listing)}: yield each solution instead")
+    return listing
+
+
+def _checked_count(count: Any) -> int:
+    if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < 0:
+        raise Malformed(f"count returned {reprlib.repr(count)}, not a whole number from 0 up")
+    return int(count)
+
+
+def _finite(stats: Any) -> dict[str, float]:
+    if not isinstance(stats, Mapping):
+        return {}
+    return {
+        str(name): int(value) if isinstance(value, Integral) else float(value)
+        for name, value in stats.items()
+        if isinstance(value, Integral) or (isinstance(value, Real) and math.isfinite(value))
+    }
