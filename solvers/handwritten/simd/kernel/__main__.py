@@ -1,0 +1,65 @@
+"""The compiler: `python -m … TASK LANE_BITS VECTOR_BITS` writes one kernel to standard output.
+
+Numba translates the kernel to LLVM IR. That is optimised whole and emitted as an object file that
+calls nothing of Numba's or Python's, so loading it needs neither Numba nor NumPy.
+"""
+
+import sys
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+import numpy as np
+
+from solvers.handwritten.simd.kernel import probe, search
+from solvers.handwritten.simd.kernel.scalar import INT, OPTIONS
+from solvers.handwritten.simd.kernel.vector import LanesType, VectorType
+from solvers.handwritten.simd.layout import ENTRY, Probe, Search, Variant
+from solvers.handwritten.simd.processor import Processor
+
+cfunc: Any = numba.cfunc
+from_dtype: Any = numba.from_dtype
+
+
+def translate(variant: Variant) -> Any:
+    """The kernel as a C function that returns whether there is more to do."""
+    if variant.task == "first":
+        signature = INT(from_dtype(np.dtype(Probe)), INT)
+        return cfunc(signature, **OPTIONS)(lambda state, budget: probe.advance(state, budget))
+
+    planes = variant.planes
+    stack = LanesType(VectorType(variant.lane_bits, variant.vector_bits // variant.lane_bits))
+    boards = LanesType(VectorType(8, variant.lane_bits))
+
+    def entry(state: Search, stack: Any, out: Any, room: int, budget: int) -> bool:
+        return search.advance(state, stack, out, room, budget, planes)
+
+    return cfunc(INT(from_dtype(np.dtype(Search)), stack, boards, INT, INT), **OPTIONS)(entry)
+
+
+def emit(function: Any) -> bytes:
+    module = llvm.parse_assembly(function.inspect_llvm())
+    module.get_function(function.native_name).name = ENTRY
+    for symbol in (*module.functions, *module.global_variables):
+        if not symbol.is_declaration and symbol.name != ENTRY:
+            symbol.linkage = "internal"
+
+    machine = Processor.detect().machine()
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    passes = builder.getModulePassManager()
+    # Only now can LLVM see that nothing raises, and drop Numba's code for reporting exceptions.
+    passes.add_ipsccp_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.run(module, builder)
+
+    # LLVM aborts the process that loads an object with a symbol that it cannot find.
+    for symbol in (*module.functions, *module.global_variables):
+        if symbol.is_declaration and not symbol.name.startswith("llvm."):
+            raise RuntimeError(f"the kernel must stand alone, but it needs {symbol.name}")
+    return bytes(machine.emit_object(module))
+
+
+if __name__ == "__main__":
+    task: Any = sys.argv[1]
+    sys.stdout.buffer.write(emit(translate(Variant(task, *map(int, sys.argv[2:])))))

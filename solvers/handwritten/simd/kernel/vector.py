@@ -1,0 +1,161 @@
+"""Teaches Numba two types, so that the vector search can be written like a scalar one.
+
+A `Vector` has the bitwise operators, `-`, `==` and `!=`, lane by lane. An integer on the right
+stands for that value in every lane. A comparison gives a vector of one-bit lanes.
+
+`Lanes` points to lanes in memory. `lanes[i]` is the whole vector that starts at lane i, and
+`lanes + i` points there.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numba
+from llvmlite import ir
+
+from solvers.handwritten.simd.kernel.scalar import INT, intrinsic
+
+# What the kernels' annotations call the values of the two types.
+Vector: TypeAlias = Any
+Lanes: TypeAlias = Any
+
+# Numba's extension interface is untyped.
+extending: Any = numba.extending
+NumbaType: Any = numba.types.Type
+Integer = numba.types.Integer
+
+
+class VectorType(NumbaType):  # type: ignore[misc]
+    def __init__(self, bits: int, width: int) -> None:
+        super().__init__(f"Vector({width}x{bits})")
+        self.bits, self.width = bits, width
+        self.llvm = ir.VectorType(ir.IntType(bits), width)
+
+
+class LanesType(NumbaType):  # type: ignore[misc]
+    def __init__(self, vector: VectorType) -> None:
+        super().__init__(f"Lanes({vector})")
+        self.vector = vector
+        self.llvm = vector.llvm.element.as_pointer()
+
+
+for _type in VectorType, LanesType:
+    extending.register_model(_type)(
+        lambda manager, kind: extending.models.PrimitiveModel(manager, kind, kind.llvm)
+    )
+
+
+def load(builder: Any, pointer: Any, vector: Any) -> Any:
+    return builder.load(builder.bitcast(pointer, vector.as_pointer()), align=1)
+
+
+def store(builder: Any, pointer: Any, value: Any) -> None:
+    builder.store(value, builder.bitcast(pointer, value.type.as_pointer()), align=1)
+
+
+def _spread(builder: Any, value: Any, vector: Any) -> Any:
+    """`value` as a vector: itself if it is one, otherwise a copy in every lane."""
+    if value.type == vector:
+        return value
+    index = ir.IntType(32)
+    first = builder.insert_element(vector(None), builder.trunc(value, vector.element), index(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(index, vector.count)(None))
+
+
+def _define(
+    operations: list[Any], operands: tuple[Any, ...], result: Any, write: Callable[..., Any]
+) -> None:
+    """Adds operators. `result` maps the first operand's type to theirs; `write` emits the IR."""
+
+    def typer(*kinds: Any) -> Any:
+        fits = len(kinds) == len(operands) and all(map(isinstance, kinds, operands))
+        return result(kinds[0]) if fits else None
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return write(builder, signature.args[0], *args)
+
+    by_arity = [lambda a: typer(a), lambda a, b: typer(a, b), lambda a, b, c: typer(a, b, c)]
+    for operation in operations:
+        extending.type_callable(operation)(lambda context: by_arity[len(operands) - 1])
+        extending.lower_builtin(operation, *operands)(lower)
+
+
+def _same(kind: Any) -> Any:
+    return kind
+
+
+def _arithmetic(instruction: str) -> Callable[..., Any]:
+    return lambda b, kind, x, y: getattr(b, instruction)(x, _spread(b, y, kind.llvm))
+
+
+def _comparison(sign: str) -> Callable[..., Any]:
+    return lambda b, kind, x, y: b.icmp_unsigned(sign, x, _spread(b, y, kind.llvm))
+
+
+def _flags(kind: VectorType) -> VectorType:
+    return VectorType(1, kind.width)
+
+
+for _right in VectorType, Integer:
+    _pair = VectorType, _right
+    _define([operator.and_, operator.iand], _pair, _same, _arithmetic("and_"))
+    _define([operator.or_, operator.ior], _pair, _same, _arithmetic("or_"))
+    _define([operator.xor, operator.ixor], _pair, _same, _arithmetic("xor"))
+    _define([operator.add], _pair, _same, _arithmetic("add"))
+    _define([operator.sub], _pair, _same, _arithmetic("sub"))
+    _define([operator.lshift], _pair, _same, _arithmetic("shl"))
+    _define([operator.rshift], _pair, _same, _arithmetic("lshr"))
+    _define([operator.eq], _pair, _flags, _comparison("=="))
+    _define([operator.ne], _pair, _flags, _comparison("!="))
+    _define(
+        [operator.setitem],
+        (LanesType, Integer, _right),
+        lambda kind: numba.types.none,
+        lambda b, kind, p, at, x: store(b, b.gep(p, [at]), _spread(b, x, kind.vector.llvm)),
+    )
+_define([operator.invert], (VectorType,), _same, lambda b, kind, x: b.xor(x, x.type(-1)))
+_define([operator.add], (LanesType, Integer), _same, lambda b, kind, p, at: b.gep(p, [at]))
+_define(
+    [operator.getitem],
+    (LanesType, Integer),
+    lambda kind: kind.vector,
+    lambda b, kind, p, at: load(b, b.gep(p, [at]), kind.vector.llvm),
+)
+
+
+@intrinsic
+def width(_: Any, lanes: Any) -> Any:
+    """The number of lanes in a vector, as a constant."""
+    return INT(lanes), lambda context, *_: context.get_constant(INT, lanes.vector.width)
+
+
+@intrinsic
+def one_lane(_: Any, lanes: Any, at: Any) -> Any:
+    """A single lane, as an integer."""
+
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.load(builder.gep(args[0], [args[1]])), ir.IntType(64))
+
+    return INT(lanes, INT), write
+
+
+@intrinsic
+def bit_set(_: Any, flags: Any) -> Any:
+    """The result of a comparison as an integer, one bit per lane."""
+
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(args[0], ir.IntType(flags.width)), ir.IntType(64))
+
+    return INT(flags), write
+
+
+@intrinsic
+def as_lanes(_: Any, array: Any, like: Any) -> Any:
+    """A pointer of the same type as `like`, to the start of an array."""
+
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        return builder.bitcast(data, like.llvm)
+
+    return like(array, like), write
