@@ -1,0 +1,107 @@
+"""Runs and verifications for other programs: JSON, CSV and JUnit XML."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Sequence
+from xml.etree import ElementTree
+
+import msgspec
+
+from harness.report.escaping import csv_text, terminal_text
+from harness.results.explanation import explain_grade
+from harness.results.ranking import spread
+from harness.results.run import Run
+from harness.results.status import Status
+from harness.results.verification import Verification
+
+_RESULT_FIELDS = (
+    *("puzzle", "n", "solver", "status", "count", "seconds", "cpu_seconds", "first_seconds"),
+    *("peak_bytes", "diagonals", "confirmed_by", "digest", "host", "message", "diagnosis"),
+)
+_GRADE_FIELDS = (
+    *("solver", "status", "cases", "skipped", "task"),
+    *("message", "diagnosis", "reproduce", "seconds"),
+)
+_JUNIT_TAGS = {Status.WRONG: "failure", Status.DISPUTED: "failure", Status.SKIPPED: "skipped"}
+
+
+def as_json(record: Run | Verification) -> str:
+    """Pure ASCII, which every encoding carries and no terminal obeys."""
+    try:
+        text = msgspec.json.format(msgspec.json.encode(record), indent=2).decode()
+    except UnicodeEncodeError:  # a file name or message with bytes that were not text
+        text = json.dumps(msgspec.to_builtins(record), indent=2)
+    return re.sub(r"[^\x00-\x7e]+", lambda found: json.dumps(found[0])[1:-1], text) + "\n"
+
+
+def run_csv(run: Run) -> str:
+    stats = list(dict.fromkeys(name for result in run.results for name in result.stats))
+    heading = [*_RESULT_FIELDS, "samples", "spread", *(f"stats.{name}" for name in stats)]
+    rows = (
+        [
+            *(getattr(result, field) for field in _RESULT_FIELDS),
+            *(len(result.samples), spread(result)),
+            *map(result.stats.get, stats),
+        ]
+        for result in run.results
+    )
+    return _csv(heading, rows)
+
+
+def verification_csv(verification: Verification) -> str:
+    rows = (
+        [
+            *(getattr(grade, field) for field in _GRADE_FIELDS),
+            grade.counterexample and msgspec.json.encode(grade.counterexample).decode(),
+            "; ".join(grade.notes),
+        ]
+        for grade in verification.results
+    )
+    return _csv([*_GRADE_FIELDS, "counterexample", "notes"], rows)
+
+
+def junit(verification: Verification) -> str:
+    """A test case a solver. Whatever is neither a pass, a skip nor a wrong answer is an error."""
+    suite = ElementTree.Element("testsuite", name="queens-harness verify")
+
+    def add(name: str, seconds: float = 0.0) -> ElementTree.Element:
+        attributes = {"classname": "verify", "name": terminal_text(name), "time": f"{seconds:.3f}"}
+        return ElementTree.SubElement(suite, "testcase", attributes)
+
+    for grade in verification.results:
+        case, summary = add(grade.solver, grade.seconds), grade.message.partition("\n")[0]
+        if grade.status is Status.OK:
+            ElementTree.SubElement(case, "system-out").text = terminal_text(summary)
+        else:
+            tag = _JUNIT_TAGS.get(grade.status, "error")
+            attributes = {"type": grade.status.value, "message": terminal_text(summary)}
+            ElementTree.SubElement(case, tag, attributes).text = explain_grade(grade)
+    if not verification.complete:
+        ElementTree.SubElement(add("the whole run"), "error", message="it was cut short")
+
+    totals = {"tests": "", "failures": "/failure", "errors": "/error", "skipped": "/skipped"}
+    counts = {name: str(len(suite.findall(f"testcase{path}"))) for name, path in totals.items()}
+    suite.attrib |= counts | {"time": f"{sum(g.seconds for g in verification.results):.3f}"}
+    root = ElementTree.Element("testsuites", counts)
+    root.append(suite)
+    ElementTree.indent(root)
+    document = ElementTree.tostring(root, "us-ascii").decode()
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'
+
+
+def _csv(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_field, heading))
+    writer.writerows([value and _field(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def _field(value: object) -> object:
+    if isinstance(value, str):
+        return csv_text(value.partition("\n")[0])
+    if isinstance(value, float):
+        return f"{value:.9f}".rstrip("0").rstrip(".")
+    return value

@@ -1,0 +1,44 @@
+"""The way in to every text report. Writers are imported on use, to keep `--help` quick."""
+
+from collections.abc import Sequence
+from typing import TextIO
+
+from harness.results.run import Run
+from harness.results.verification import Verification
+from solvers.errors import InputError, suggest
+from solvers.notation.terminal import encodable
+
+RUN_FORMATS = ("table", "markdown", "csv", "latex", "json")
+VERIFICATION_FORMATS = ("table", "csv", "json", "junit")
+
+
+def write_run(run: Run, format: str, out: TextIO) -> None:
+    from harness.report import data, papers, run_table
+
+    _check(format, RUN_FORMATS)
+    if format == "table":
+        run_table.write_run_table(run, out)
+    else:
+        renderers = {
+            "markdown": papers.markdown,
+            "latex": papers.latex,
+            "csv": data.run_csv,
+            "json": data.as_json,
+        }
+        out.write(encodable(renderers[format](run), out))
+
+
+def write_verification(verification: Verification, format: str, out: TextIO) -> None:
+    from harness.report import data, verification_table
+
+    _check(format, VERIFICATION_FORMATS)
+    if format == "table":
+        verification_table.write_verification_table(verification, out)
+    else:
+        renderers = {"csv": data.verification_csv, "json": data.as_json, "junit": data.junit}
+        out.write(encodable(renderers[format](verification), out))
+
+
+def _check(format: str, known: Sequence[str]) -> None:
+    if format not in known:
+        raise InputError(f"unknown format {format!r}: {suggest(format, known)}")

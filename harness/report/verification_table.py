@@ -1,0 +1,76 @@
+"""A verification on the terminal."""
+
+from collections import Counter
+from typing import TextIO
+
+from harness.report.findings import VERDICTS
+from harness.report.grid import MARKS
+from harness.report.screen import BOLD, DIM, GAP, VERDICT_STYLES, Cell, Screen, headings, style_of
+from harness.report.wording import common_folder, counted, listing, short_names
+from harness.results.explanation import Explanation, wrap
+from harness.results.status import Status
+from harness.results.verification import Grade, Verification
+
+_NAME_WIDTH = 32
+_NARROWEST_DETAIL = 24
+
+
+def write_verification_table(verification: Verification, out: TextIO) -> None:
+    screen, grades = Screen(out), verification.results
+    if grades:
+        _write_rows(screen, grades)
+    screen.gap()
+    readers: dict[str, list[str]] = {}
+    for grade in grades:
+        for note in grade.notes if grade.status is Status.OK else ():
+            readers.setdefault(note, []).append(grade.solver)
+    for note, solvers in readers.items():
+        screen.prose(f"{listing(solvers, 6)}: {note}", hanging="  ")
+    for grade in grades:
+        if grade.status is not Status.OK:
+            screen.explain(Explanation.of_grade(grade), style_of(grade.status))
+    screen.gap()
+    screen.prose(_conclusion(verification), f"{BOLD};{VERDICT_STYLES[verification.exit_code]}")
+
+
+def _write_rows(screen: Screen, grades: list[Grade]) -> None:
+    names = short_names([grade.solver for grade in grades], _NAME_WIDTH)
+    if folder := common_folder(names):
+        screen.prose(f"Solvers are in {folder}", DIM)
+        screen.gap()
+    heading = headings(["solver", "verdict", "passed", "skipped"])
+    starts: list[list[Cell]] = [
+        [
+            (names[grade.solver], ""),
+            (f"{MARKS[grade.status]} {grade.status}", style_of(grade.status)),
+            (f"{grade.cases:,}", ""),
+            (f"{grade.skipped:,}", ""),
+        ]
+        for grade in grades
+    ]
+    used = sum(screen.measure(column) + GAP for column in zip(heading, *starts, strict=True))
+    room = max(_NARROWEST_DETAIL, screen.width - used)
+    rows = [[*heading, ("detail", BOLD)]]
+    for start, grade in zip(starts, grades, strict=True):
+        first, *rest = _detail(grade, room)
+        rows.append([*start, (first, "")])
+        rows += [[("", "")] * len(start) + [(line, "")] for line in rest]
+    screen.table(rows, left={0, 1, 4})
+
+
+def _detail(grade: Grade, room: int) -> list[str]:
+    """A pass is described in full. Anything else is cut to a line, as it is explained below."""
+    lines = wrap(grade.diagnosis or grade.message.partition("\n")[0], room) or [""]
+    if grade.status is Status.OK or (len(lines) == 1 and len(lines[0]) <= room):
+        return lines
+    return [" ".join(lines)[: room - 3].rstrip() + "…"]
+
+
+def _conclusion(verification: Verification) -> str:
+    tally = Counter(grade.status for grade in verification.results)
+    solvers = counted(len(verification.results), "solver")
+    parts = [f"{tally.pop(Status.OK, 0):,} of {solvers} verified"]
+    parts += [f"{tally[status]:,} {status}" for status in Status if status in tally]
+    cut_short = "" if verification.complete else "; the run was cut short"
+    verdict = VERDICTS[verification.exit_code]
+    return f"{verdict}: {', '.join(parts)} (seed {verification.seed}){cut_short}."

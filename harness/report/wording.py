@@ -1,0 +1,77 @@
+"""Numbers and names as people read them."""
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby
+
+_TIME_UNITS = (("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3), ("s", 1.0))
+_LISTED = 4
+
+
+def figure(value: float) -> str:
+    """Three significant digits, or all the whole ones."""
+    return f"{value:,.{2 if value < 9.995 else 1 if value < 99.95 else 0}f}"
+
+
+def duration(seconds: float) -> str:
+    fitting = (unit for unit in _TIME_UNITS if seconds < unit[1] * 999.5)
+    name, size = next(fitting, _TIME_UNITS[-1])
+    return f"{figure(seconds / size)} {name}"
+
+
+def megabytes(size: int) -> str:
+    return f"{figure(size / 2**20)} MiB" if size < 2**30 else f"{figure(size / 2**30)} GiB"
+
+
+def times(ratio: float) -> str:
+    return f"{figure(ratio)}×" if ratio >= 0.1 else f"{ratio:.2g}×"
+
+
+def plus_minus(share: float | None) -> str:
+    return "" if share is None else f"±{share:.0%}"
+
+
+def statistic(value: float) -> str:
+    return f"{value:,.0f}" if value % 1 == 0 or abs(value) >= 1000 else f"{value:.4g}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(names: Iterable[str], most: int = _LISTED) -> str:
+    """Join names as in "a, b and c", counting those that are too many to give."""
+    names = list(names)
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def puzzle_listing(names: Sequence[str]) -> str:
+    """Like `listing`, but plain boards are written as for `--n`: "n=4,6..9"."""
+    sizes = sorted(int(name[2:]) for name in names if name[:2] == "n=" and name[2:].isdecimal())
+    if len(sizes) < len(names):
+        return listing(names, 3)
+    runs = groupby(enumerate(sizes), key=lambda pair: pair[1] - pair[0])
+    spans = ([size for _, size in run] for _, run in runs)
+    return "n=" + ",".join(f"{s[0]}..{s[-1]}" if len(s) > 1 else str(s[0]) for s in spans)
+
+
+def common_folder(names: Collection[str]) -> str:
+    """The folder, with its final slash, that several paths share."""
+    start = os.path.commonprefix(list(names)) if len(names) > 1 else ""  # noqa: RUF071
+    return "" if start.startswith(("cmd:", "cmd[")) else start[: start.rfind("/") + 1]
+
+
+def short_names(names: Collection[str], width: int) -> dict[str, str]:
+    """Drop the common folder and the middle of long names, unless two would then look alike."""
+    folder = common_folder(names)
+    whole = {name: name.removeprefix(folder) for name in names}
+    for tail in (width * 2 // 3, width // 3):
+        short = {
+            name: f"{text[: width - tail - 1]}…{text[-tail:]}" if len(text) > width else text
+            for name, text in whole.items()
+        }
+        if len(set(short.values())) == len(short):
+            return short
+    return whole
