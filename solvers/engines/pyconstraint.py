@@ -26,9 +26,15 @@ class PyConstraint:
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         require_capacity("pyconstraint", puzzle)
-        return self._search(puzzle)
+        # The default: a fixed order of rows in python-constraint2, which lists fastest.
+        return self._search(puzzle, constraint.Problem())
 
-    def _search(self, puzzle: Puzzle) -> Iterator[Solution]:
+    def first(self, puzzle: Puzzle) -> Solution | None:
+        require_capacity("pyconstraint", puzzle)
+        smallest_domain_first = constraint.BacktrackingSolver()
+        return next(self._search(puzzle, constraint.Problem(smallest_domain_first)), None)
+
+    def _search(self, puzzle: Puzzle, problem: Any) -> Iterator[Solution]:
         stats = self.stats = {"solutions": 0}  # the library keeps no figures of its own
         if (remainder := Remainder.of(puzzle)) is None:
             return
@@ -38,7 +44,6 @@ class PyConstraint:
             return
         # Variables are numbered in the order to try them, which is how the library breaks ties.
         rows = list(remainder.options) if self.model == "tuned" else sorted(remainder.options)
-        problem = constraint.Problem()
         for variable, row in enumerate(rows):
             problem.addVariable(variable, list(remainder.options[row]))
         if self.model == "tuned":

@@ -20,26 +20,27 @@ class Array:
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         require_capacity("array", puzzle)
         stats = self.stats = {"nodes": 0}
+        options = [set(puzzle.columns(row)) for row in range(puzzle.n)]
         last = puzzle.n - 1
         queens: list[int] = []
 
-        def extend(row: int, columns: list[int]) -> Iterator[Solution]:
-            for column in columns:
-                total, difference = row + column, row - column
-                earlier = row
-                while earlier:  # nearest first, as those attack most often
-                    earlier -= 1
-                    queen = queens[earlier]
-                    if earlier + queen == total or earlier - queen == difference:
+        def extend(row: int) -> Iterator[Solution]:
+            for column in sorted(options[row].difference(queens)):  # not the same column
+                # Walk down from the top row, following the column that has this square's sum
+                # and the one that has its difference.
+                same_sum, same_difference = column + row, column - row
+                for queen in queens:
+                    if queen == same_sum or queen == same_difference:  # noqa: SIM109 (faster)
                         break
+                    same_sum -= 1
+                    same_difference += 1
                 else:
                     stats["nodes"] += 1
                     queens.append(column)
                     if row == last:
                         yield tuple(queens)
                     else:
-                        yield from extend(row + 1, [c for c in options[row + 1] if c not in queens])
+                        yield from extend(row + 1)
                     queens.pop()
 
-        options = [puzzle.columns(row) for row in range(puzzle.n)]
-        return extend(0, list(options[0]))
+        return extend(0)

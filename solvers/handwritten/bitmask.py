@@ -4,7 +4,7 @@ Bit c of `columns`, `left` or `right` says that column c of the current row is a
 straight above or along a diagonal. One row down, each diagonal has moved over by a column, which
 is one shift. Integers are immutable, so there is nothing to undo.
 
-Cost: a few word operations per queen placed, and O(n) memory. Solutions come in lexicographic order.
+Cost: a few word operations per queen placed, and O(n) memory. The order is lexicographic.
 """
 
 from collections.abc import Iterator

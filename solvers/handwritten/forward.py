@@ -1,7 +1,7 @@
 """Forward checking, fewest options first.
 
 Every free row and every free column needs a queen. After each placement, count the squares left on
-each of those lines: if one has none, turn back at once, and otherwise branch on the one with fewest.
+each of those lines: turn back at once if one has none, or else branch on the one with fewest.
 Squares are tried in a seeded random order, because every regular order stalls on some plain boards.
 An unlucky order can still stall, so `first` restarts with a new one and twice the budget.
 

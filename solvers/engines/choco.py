@@ -1,0 +1,58 @@
+"""Classic constraint programming through pychoco, with an integer variable per free row.
+
+Three disequalities keep each pair of queens apart, and the row with fewest columns left goes next.
+`all_different` prunes more than they do, but costs more than it saves.
+
+Cost: O(k²) constraints for k free rows.
+"""
+
+from collections.abc import Generator
+from contextlib import closing
+from itertools import combinations
+
+from pychoco import Model
+
+from solvers.capacity import require_capacity
+from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
+from solvers.remainder import Remainder
+
+
+class Choco:
+    def __init__(self) -> None:
+        self.stats: dict[str, int] = {}
+
+    def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
+        require_capacity("choco", puzzle)
+        return self._search(puzzle, listing=True)
+
+    def first(self, puzzle: Puzzle) -> Solution | None:
+        require_capacity("choco", puzzle)
+        with closing(self._search(puzzle, listing=False)) as solutions:
+            return next(solutions, None)
+
+    def _search(self, puzzle: Puzzle, *, listing: bool) -> Generator[Solution, None, None]:
+        stats = self.stats = {"backtracks": 0, "fails": 0}
+        # This also keeps out empty domains, on which the library kills the process.
+        if (remainder := Remainder.of(puzzle)) is None:
+            return
+        if not remainder.options:
+            yield remainder.board([])
+            return
+        model = Model()
+        queens = {row: model.intvar(list(columns)) for row, columns in remainder.options.items()}
+        for (row, queen), (other_row, other) in combinations(queens.items(), 2):
+            for offset in (0, row - other_row, other_row - row):
+                model.arithm(queen, "!=", other, "+", offset).post()
+        solver = model.get_solver()
+        if listing:  # the default search learns which rows fail, and is better at finding one
+            solver.set_min_dom_lb_search(*queens.values())
+        while True:
+            found = solver.solve()
+            # No node count, because the library's getter for it returns the time.
+            stats.update(backtracks=solver.get_backtrack_count(), fails=solver.get_fail_count())
+            if not found:
+                break
+            yield remainder.board((row, queen.get_value()) for row, queen in queens.items())
+        if (state := solver.get_search_state()) != "TERMINATED":
+            raise RuntimeError(f"Choco stopped unfinished: {state}")

@@ -1,0 +1,82 @@
+"""Boolean satisfiability through python-sat, with a variable per open square.
+
+A clause per row and per column asks for a queen, and a clause per attacking pair forbids it. A SAT
+solver finds one model, so each solution is ruled out by a new clause before asking again.
+
+Cost: O(k³) clauses for k free rows, and one more for each solution listed. Smaller encodings need
+helper variables, under which one board can be several models.
+"""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from itertools import combinations
+
+from pysat.solvers import Solver
+
+from solvers.capacity import require_capacity
+from solvers.option_checks import one_of
+from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
+from solvers.remainder import Remainder
+
+# Only those that take clauses between calls and keep statistics, which leaves out Kissat.
+ENGINES = (
+    *("cadical103", "cadical153", "cadical195", "gluecard3", "gluecard4", "glucose3", "glucose4"),
+    *("glucose42", "lingeling", "maplechrono", "maplecm", "maplesat", "mergesat3", "minicard"),
+    "minisat22",
+)
+
+
+class PySat:
+    def __init__(self, *, engine: str = "cadical195") -> None:
+        self.engine = one_of("engine", engine, ENGINES)
+        self.stats: dict[str, int] = {}
+
+    def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
+        require_capacity("pysat", puzzle)
+        return self._search(puzzle, listing=True)
+
+    def first(self, puzzle: Puzzle) -> Solution | None:
+        require_capacity("pysat", puzzle)
+        with closing(self._search(puzzle, listing=False)) as solutions:
+            return next(solutions, None)
+
+    def _search(self, puzzle: Puzzle, *, listing: bool) -> Generator[Solution, None, None]:
+        stats = self.stats = {"conflicts": 0, "decisions": 0}
+        if (remainder := Remainder.of(puzzle)) is None:
+            return
+        squares = remainder.squares()
+        with Solver(name=self.engine) as solver:
+            if not listing and self.engine in ("cadical153", "cadical195"):
+                solver.configure({"stabilizeonly": 1})  # few restarts: its mode for finding a model
+            solver.append_formula(_clauses(remainder))
+            try:
+                while _satisfiable(solver):
+                    queens = [literal for literal in solver.get_model() if literal > 0]
+                    yield remainder.board(squares[queen - 1] for queen in queens)
+                    if not queens:  # every queen was placed already
+                        return
+                    solver.add_clause([-queen for queen in queens])
+            finally:
+                stats.update(solver.accum_stats())
+
+
+def _clauses(remainder: Remainder) -> Iterator[Sequence[int]]:
+    variable = {square: number for number, square in enumerate(remainder.squares(), start=1)}
+    straights = remainder.straights()
+    for line in straights:
+        yield [variable[square] for square in line]
+    for line in straights + remainder.diagonals():
+        yield from combinations([-variable[square] for square in line], 2)
+
+
+def _satisfiable(solver: Solver) -> bool:
+    try:
+        answer = solver.solve()
+    except Exception as error:
+        if "keyboard interrupt" in str(error):  # the library catches Ctrl-C and renames it
+            raise KeyboardInterrupt from None
+        raise
+    if answer is None:
+        raise RuntimeError("the SAT solver stopped unfinished")
+    return bool(answer)
