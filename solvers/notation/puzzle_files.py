@@ -1,0 +1,119 @@
+"""Puzzles from files and folders."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from solvers.errors import InputError
+from solvers.notation.decoding import open_text
+from solvers.notation.puzzle_formats import parse_puzzle
+from solvers.notation.puzzle_syntax import Misread
+from solvers.notation.terminal import printable
+from solvers.puzzle import Puzzle
+
+MAX_BYTES = 4 * 2**20
+MAX_DIAGONAL_SQUARES = 2_000_000
+
+# Only what is surely something else is passed over, so that no broken puzzle goes unnoticed.
+_NOT_A_PUZZLE = re.compile(
+    r"""
+      \..* | __macosx | __pycache__ | .*~ | thumbs\.db | desktop\.ini
+    | (readme|licen[cs]e|copying|notice|changelog|makefile) (\..*)?
+    | .*\.(md|rst|html?|pdf|tex|bib|[ct]sv|png|jpe?g|svg|zip|t?gz|bz2|xz|tar|py|sh|log|bak
+          |eprime|essence|mzn|solution)
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class NamedPuzzle:
+    name: str
+    """The path as typed, followed by `@D` under `--diagonals`."""
+    puzzle: Puzzle
+    diagonals: int | None = None
+
+
+def read_puzzles(
+    paths: Iterable[str | os.PathLike[str]], diagonals: Sequence[int] | None = None
+) -> list[NamedPuzzle]:
+    """Read each file, and each folder in natural order, or raise a one-line `InputError`.
+
+    With `diagonals`, every file must be a family of excluded diagonals, and gives one puzzle for
+    each number: that with so many of its diagonals.
+    """
+    try:
+        files = dict.fromkeys(file for path in paths for file in _files(os.fspath(path)))
+        return [puzzle for file in files for puzzle in _puzzles(file, diagonals)]
+    except OSError as error:
+        raise _refusal(str(error.filename), f"cannot be read: {error.strerror}") from None
+
+
+def _files(path: str) -> list[str]:
+    if not path:
+        raise InputError("the path of a puzzle file is empty")
+    files = list(_walk(path, ())) if Path(path).is_dir() else [path]
+    if not files:
+        raise _refusal(path, "this folder has no puzzle files")
+    return files
+
+
+def _walk(folder: str, above: tuple[Path, ...]) -> Iterator[str]:
+    if (real := Path(folder).resolve()) in above:  # a link that leads back up
+        return
+    with os.scandir(folder) as entries:
+        wanted = [entry for entry in entries if not _NOT_A_PUZZLE.fullmatch(entry.name)]
+    for entry in sorted(wanted, key=lambda entry: (_natural(entry.name), entry.name)):
+        if entry.is_dir():
+            yield from _walk(entry.path, (*above, real))
+        elif entry.is_file() or entry.is_symlink():
+            yield entry.path
+
+
+def _natural(name: str) -> list[str | int]:
+    parts = re.split(r"([0-9]+)", name.lower())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def _puzzles(file: str, diagonals: Sequence[int] | None) -> Iterator[NamedPuzzle]:
+    try:
+        contents = parse_puzzle(_text(file))
+    except Misread as error:
+        raise _refusal(f"{file}, line {error.line}", str(error)) from None
+    name = file.encode(errors="backslashreplace").decode()  # JSON cannot carry stray bytes
+    n, family = contents.puzzle.n, contents.diagonals
+    if diagonals is None:
+        yield NamedPuzzle(name, contents.puzzle if family is None else _banning(file, n, family))
+        return
+    if family is None:
+        raise _refusal(file, "--diagonals needs a file of excluded diagonals, and this is not one")
+    for d in diagonals:
+        if not 0 <= d <= len(family):
+            raise _refusal(file, f"it has {len(family)} diagonals, so --diagonals cannot be {d}")
+        yield NamedPuzzle(f"{name}@{d}", _banning(file, n, family[:d]), d)
+
+
+def _text(file: str) -> str:
+    with Path(file).open("rb") as binary:
+        data = binary.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise _refusal(file, f"a puzzle file may be at most {MAX_BYTES // 2**20} MiB")
+    return open_text(io.BytesIO(data)).read()
+
+
+def _banning(file: str, n: int, diagonals: Sequence[tuple[int, int]]) -> Puzzle:
+    """`[k, 1]` bans row + column = k, and `[k, 0]` bans row − column + n − 1 = k."""
+    rows = {(k, kind): range(max(0, k - n + 1), min(k, n - 1) + 1) for k, kind in diagonals}
+    if sum(map(len, rows.values())) > MAX_DIAGONAL_SQUARES:
+        raise _refusal(file, f"its diagonals may block at most {MAX_DIAGONAL_SQUARES:,} squares")
+    blocked = (
+        (row, k - row if kind else row + n - 1 - k) for k, kind in rows for row in rows[k, kind]
+    )
+    return Puzzle(n, blocked=blocked)
+
+
+def _refusal(where: str, cause: str) -> InputError:
+    return InputError(printable(f"{where}: {cause}"))
