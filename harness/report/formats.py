@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TextIO
 
+from harness.results.diff import Diff
 from harness.results.run import Run
 from harness.results.verification import Verification
 from solvers.errors import InputError, suggest
@@ -37,6 +38,13 @@ def write_verification(verification: Verification, format: str, out: TextIO) -> 
     else:
         renderers = {"csv": data.verification_csv, "json": data.as_json, "junit": data.junit}
         out.write(encodable(renderers[format](verification), out))
+
+
+def write_diff(diff: Diff, out: TextIO) -> None:
+    """`diff.warnings` are left for the caller to print."""
+    from harness.report.diff_table import write_diff_table
+
+    write_diff_table(diff, out)
 
 
 def _check(format: str, known: Sequence[str]) -> None:

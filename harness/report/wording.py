@@ -1,6 +1,7 @@
 """Numbers and names as people read them."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
@@ -19,7 +20,12 @@ def duration(seconds: float) -> str:
     return f"{figure(seconds / size)} {name}"
 
 
-def megabytes(size: int) -> str:
+def round_duration(seconds: float) -> str:
+    """A duration without its trailing zeros, for the tick of an axis."""
+    return re.sub(r"\.0+ ", " ", duration(seconds))
+
+
+def memory_size(size: int) -> str:
     return f"{figure(size / 2**20)} MiB" if size < 2**30 else f"{figure(size / 2**30)} GiB"
 
 

@@ -90,8 +90,16 @@ def _marks(marked: Sequence[Square]) -> str:
     outlines = _stamp(_BLOCK, marked, style)
     if len(marked) != 2:
         return outlines
-    ends = " ".join(f"{column * _CELL + 10} {row * _CELL + 10}" for row, column in marked)
+    # The line of attack runs from edge to edge of the two squares, to leave their queens clear.
+    ends = " ".join(
+        f"{_edge(here[1], there[1])} {_edge(here[0], there[0])}"
+        for here, there in (marked, marked[::-1])
+    )
     return f'{outlines}<path d="M{ends}" {style} stroke-dasharray="3 2"/>'
+
+
+def _edge(here: int, towards: int) -> int:
+    return here * _CELL + _CELL // 2 * (1 + (towards > here) - (towards < here))
 
 
 def _stamp(shape: str, squares: Iterable[Square], style: str) -> str:

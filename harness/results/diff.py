@@ -1,0 +1,139 @@
+"""What changed between two saved runs, and whether it is a regression."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Literal
+
+from harness.results.run import PuzzleRecord, Result, Run
+from harness.results.slowdown import Pace, Pair, paces
+from harness.results.status import Status
+from solvers.errors import InputError
+from solvers.notation.terminal import printable
+
+DEFAULT_THRESHOLD = 10.0
+"""In percent, like `--threshold`."""
+
+_FINISHED = {Status.OK, Status.WRONG, Status.DISPUTED, Status.UNCONFIRMED}
+
+
+@dataclass(frozen=True)
+class Change:
+    solver: str
+    puzzle: str
+    what: Literal["status", "count", "solutions"]
+    old: str
+    new: str
+    regression: bool
+
+
+@dataclass(frozen=True)
+class StatChange:
+    """A search statistic, summed over the puzzles on which it changed."""
+
+    solver: str
+    name: str
+    puzzles: int
+    old: float
+    new: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff:
+    matched: int
+    threshold: float
+    changes: list[Change]
+    statistics: list[StatChange]
+    paces: list[Pace]
+    warnings: tuple[str, ...]
+
+    @property
+    def regressed(self) -> bool:
+        lost = any(change.regression for change in self.changes)
+        return lost or any(pace.verdict == "slower" for pace in self.paces)
+
+
+def diff_runs(old: Run, new: Run, threshold: float = DEFAULT_THRESHOLD) -> Diff:
+    """Match results by solver name and puzzle contents. `threshold` is a percentage."""
+    if old.task != new.task:
+        raise InputError(f"one run's task is {old.task} and the other's is {new.task}: rerun one")
+    if not 0 <= threshold < inf:
+        raise InputError(f"--threshold is a percentage of 0 or more, not {threshold:g}")
+    matches = list(_matches(old, new))
+    pairs = [(before, after) for before, after in matches if before and after]
+    passed = [pair for pair in pairs if pair[0].status is pair[1].status is Status.OK]
+    return Diff(
+        matched=len(pairs),
+        threshold=threshold,
+        changes=[change for match in matches for change in _changes(*match)],
+        statistics=_statistics(passed),
+        paces=paces(passed, _same_code(old, new), threshold / 100),
+        warnings=tuple(_warnings(old, new)),
+    )
+
+
+def _matches(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]]:
+    numbers: dict[PuzzleRecord, int] = {}
+    before, after = (
+        {name: numbers.setdefault(record, len(numbers)) for name, record in run.puzzles.items()}
+        for run in (old, new)
+    )
+    # Several files may hold the same puzzle, so a namesake is preferred.
+    by_contents = {(r.solver, after.get(r.puzzle, r.puzzle)): r for r in new.results}
+    by_name = {(r.solver, after.get(r.puzzle, r.puzzle), r.puzzle): r for r in new.results}
+    seen = set()
+    for result in old.results:
+        seen.add(key := (result.solver, before.get(result.puzzle, result.puzzle)))
+        yield result, by_name.get((*key, result.puzzle)) or by_contents.get(key)
+    yield from ((None, result) for key, result in by_contents.items() if key not in seen)
+
+
+def _changes(old: Result | None, new: Result | None) -> Iterator[Change]:
+    named = new or old
+    assert named is not None
+    where = named.solver, named.puzzle
+    was, now = (result.status.value if result else "absent" for result in (old, new))
+    if old is None or new is None or was != now:
+        yield Change(*where, "status", was, now, regression=was == Status.OK)
+    if old is None or new is None or not {old.status, new.status} <= _FINISHED:
+        return
+    # Two confirmed answers that differ cannot both be right.
+    contradiction = was == now == Status.OK
+    if None not in (old.count, new.count) and old.count != new.count:
+        yield Change(*where, "count", f"{old.count:,}", f"{new.count:,}", contradiction)
+    elif old.digest and new.digest and old.digest != new.digest:
+        yield Change(*where, "solutions", old.digest[:8], new.digest[:8], contradiction)
+
+
+def _statistics(pairs: Sequence[Pair]) -> list[StatChange]:
+    changed: dict[tuple[str, str], list[tuple[float, float]]] = {}
+    for old, new in pairs:
+        for name, value in old.stats.items():
+            if new.stats.get(name, value) != value:
+                changed.setdefault((old.solver, name), []).append((value, new.stats[name]))
+    return [
+        StatChange(*key, len(values), sum(a for a, _ in values), sum(b for _, b in values))
+        for key, values in changed.items()
+    ]
+
+
+def _same_code(old: Run, new: Run) -> set[str]:
+    before, after = ({(n, s.fingerprint) for n, s in run.solvers.items()} for run in (old, new))
+    return {name for name, fingerprint in before & after if fingerprint}
+
+
+def _warnings(old: Run, new: Run) -> Iterator[str]:
+    settings = (
+        (old.environment, new.environment, ("cpu", "cores", "platform", "python", "host")),
+        (old.limits, new.limits, ("timeout", "memory", "jobs", "fresh")),
+    )
+    for subject, (before, after, names) in zip(("machines", "limits"), settings, strict=True):
+        values = {name: (getattr(before, name), getattr(after, name)) for name in names}
+        if differences := [f"{name} {a} -> {b}" for name, (a, b) in values.items() if a != b]:
+            yield printable(
+                f"the {subject} differ ({'; '.join(differences)}): "
+                "for a fair comparison, make both runs in the same way"
+            )
+    for age, run in (("old", old), ("new", new)):
+        if not run.complete:
+            yield f"the {age} run was cut short: finish it with --resume"
