@@ -8,7 +8,7 @@ MAX_N = 32
 ENTRY = "advance"
 """The name of the one function in a compiled kernel."""
 
-BLOCK = 256
+BLOCK = 512
 """How many states one pass expands: enough to fill the vectors, few enough to stay in cache."""
 
 CAPACITY = 2 * BLOCK + 32
@@ -56,7 +56,7 @@ class Search(ctypes.Structure):
         ("size", _PerRow),  # the number of states on each level
         ("level", _Integer),
         ("top", _Integer),  # every level above this one is empty
-        ("scratch", ctypes.c_uint8 * (4 * MAX_N)),
+        ("views", ctypes.c_uint8 * (8 * MAX_N)),  # scratch space for the images of one board
         # What the latest call did.
         ("found", _Integer),
         ("nodes", _Integer),

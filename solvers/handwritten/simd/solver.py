@@ -23,7 +23,7 @@ VECTOR_BITS = {"avx2": 256, "portable": 128}
 SEARCH_SLICE = 1 << 22
 PROBE_SLICE = 1 << 17
 
-BOARDS_AT_ONCE = 8 * 2 * BLOCK * 2
+BOARDS_AT_ONCE = 8 * 2 * BLOCK
 """Must hold the eight images of a full last level, or a listing could never go on."""
 
 RESTARTS, RESTART_STEPS = 50, 1000

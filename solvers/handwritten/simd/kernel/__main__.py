@@ -4,6 +4,7 @@ Numba translates the kernel to LLVM IR. That is optimised whole and emitted as a
 calls nothing of Numba's or Python's, so loading it needs neither Numba nor NumPy.
 """
 
+import gc
 import sys
 from typing import Any
 
@@ -12,7 +13,7 @@ import numba
 import numpy as np
 
 from solvers.handwritten.simd.kernel import probe, search
-from solvers.handwritten.simd.kernel.scalar import INT, OPTIONS
+from solvers.handwritten.simd.kernel.scalar import INT, OPTIONS, promise_no_aliases
 from solvers.handwritten.simd.kernel.vector import LanesType, VectorType
 from solvers.handwritten.simd.layout import ENTRY, Probe, Search, Variant
 from solvers.handwritten.simd.processor import Processor
@@ -32,6 +33,7 @@ def translate(variant: Variant) -> Any:
     boards = LanesType(VectorType(8, variant.lane_bits))
 
     def entry(state: Search, stack: Any, out: Any, room: int, budget: int) -> bool:
+        promise_no_aliases()
         return search.advance(state, stack, out, room, budget, planes)
 
     return cfunc(INT(from_dtype(np.dtype(Search)), stack, boards, INT, INT), **OPTIONS)(entry)
@@ -61,5 +63,6 @@ def emit(function: Any) -> bytes:
 
 
 if __name__ == "__main__":
+    gc.disable()  # a fifth of the time, in a process that is about to end
     task: Any = sys.argv[1]
     sys.stdout.buffer.write(emit(translate(Variant(task, *map(int, sys.argv[2:])))))

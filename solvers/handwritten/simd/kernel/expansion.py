@@ -5,7 +5,7 @@ are attacked along each kind of diagonal, and the open squares that it has yet t
 """
 
 from solvers.handwritten.simd.kernel.packing import pack
-from solvers.handwritten.simd.kernel.scalar import compiled, popcount, promise_no_aliases
+from solvers.handwritten.simd.kernel.scalar import compiled, popcount
 from solvers.handwritten.simd.kernel.vector import Lanes, bit_set, width
 from solvers.handwritten.simd.layout import (
     ANTIDIAGONALS,
@@ -50,7 +50,6 @@ def expand(search: Search, stack: Lanes, planes: int) -> None:
 @compiled
 def _expand(search: Search, stack: Lanes, planes: int, look_ahead: int) -> None:
     """`look_ahead` is 1, or else the number of rows that remain below this level."""
-    promise_no_aliases()
     level = search.level
     row, next_row = search.row[level], search.row[level + 1]
     here, below = states(stack, level, planes), states(stack, level + 1, planes)

@@ -8,7 +8,7 @@ from numba import extending, types
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-OPTIONS = {"error_model": "numpy", "_nrt": False}
+OPTIONS = {"error_model": "numpy", "_nrt": False, "no_rewrites": True}
 """A kernel runs where Numba is not loaded, so it can neither raise nor allocate."""
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
@@ -20,7 +20,7 @@ INT = types.int64
 def compiled(function: Function) -> Function:
     """Lets kernels call `function`. It is inlined, so constant arguments specialise it."""
     register: Any = extending.register_jitable
-    register(forceinline=True, no_cpython_wrapper=True, **OPTIONS)(function)
+    register(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function)
     return function
 
 

@@ -159,3 +159,14 @@ def as_lanes(_: Any, array: Any, like: Any) -> Any:
         return builder.bitcast(data, like.llvm)
 
     return like(array, like), write
+
+
+@intrinsic
+def from_bit_set(_: Any, bits: Any, like: Any) -> Any:
+    """A vector of the kind that `like` points to: all ones in the lanes that `bits` names."""
+
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        flags = builder.trunc(args[0], ir.IntType(like.vector.width))
+        return builder.sext(builder.bitcast(flags, _flags(like.vector).llvm), like.vector.llvm)
+
+    return like.vector(INT, like), write
