@@ -24,7 +24,7 @@ class Sink(Protocol):
         """The solver's own code has handed control back."""
 
     def board(self, board: Any) -> None:
-        """Take a copy of one board, as columns from 0. Raises `Malformed` if it is not n integers."""
+        """Take a copy of one board, as columns from 0. Raises `Malformed` unless n integers."""
 
     def array(self, boards: Any) -> None:
         """Take a copy of a k×n NumPy array of boards."""

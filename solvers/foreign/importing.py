@@ -16,8 +16,7 @@ from types import CodeType, ModuleType
 from solvers.errors import InputError
 
 # Coding sites supply these, so code written for them does not import them.
-_TYPING_NAMES = ("Any", "Dict", "Generator", "Iterable", "Iterator", "List", "Optional")
-_TYPING_NAMES += ("Sequence", "Set", "Tuple", "Union")  # type: ignore[assignment]
+_TYPING_NAMES = "Any Dict Generator Iterable Iterator List Optional Sequence Set Tuple Union"
 
 
 class _SourceLoader(SourceFileLoader):
@@ -28,7 +27,7 @@ class _SourceLoader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         _FINDER.files[module.__name__] = Path(self.path).resolve()
-        vars(module).update({name: getattr(typing, name) for name in _TYPING_NAMES})
+        vars(module).update({name: getattr(typing, name) for name in _TYPING_NAMES.split()})
         super().exec_module(module)
 
 
@@ -71,7 +70,7 @@ class _SiblingFinder:
         local = {"", str(Path.cwd()), *self.folders}
         installed = [entry for entry in sys.path if entry not in local]
         return any(
-            finder.find_spec(name, installed if finder is PathFinder else None)  # type: ignore[comparison-overlap]
+            finder.find_spec(name, installed if finder is PathFinder else None)
             for finder in sys.meta_path
             if finder is not self and hasattr(finder, "find_spec")
         )
@@ -85,7 +84,7 @@ def import_file(typed: str) -> ModuleType:
     path = Path(typed).resolve()
     if not path.is_file():
         raise InputError(f"no such file: {typed}")
-    packages = []
+    packages: list[str] = []
     root = path.parent
     while (root / "__init__.py").is_file() and root.name.isidentifier():
         packages.insert(0, root.name)

@@ -160,7 +160,7 @@ def _drive_callable(spec: Spec, candidate: Candidate) -> Driver:
 
     check_options(spec, candidate.accepted, READING_OPTIONS)
     reading, options = split_reading(spec)
-    return Function(partial(candidate.bind, options), reading, spec.target)
+    return Function(candidate, options, reading, spec.target)
 
 
 def _only(spec: Spec, candidates: list[Candidate]) -> Candidate:

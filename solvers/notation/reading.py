@@ -1,17 +1,30 @@
 """How a solver's answers are read, and the two ways in which reading fails."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+Gives = Literal["boards", "board", "count"]
+Shape = Literal["columns", "pairs", "grid"]
+
+TELLING_SIZE = 4
+"""Smaller boards settle nothing: at n=1, `1` could be a count, a column or a grid."""
 
 
 @dataclass(frozen=True)
 class Reading:
     """What is settled about a solver's answers. `None` means not yet."""
 
-    gives: Literal["boards", "board", "count"] | None = None
+    gives: Gives | None = None
     via: Literal["return", "print"] | None = None
-    shape: Literal["columns", "pairs", "grid"] | None = None
+    shape: Shape | None = None
     base: Literal[0, 1] | None = None
+    bare_total: Literal["before", "after"] | None = None
+    """Where it prints a lone number beside its boards, which at n=1 looks just like a board."""
+
+    def settle(self, **found: Any) -> "Reading":
+        """This reading with what was `found`, wherever it is still open."""
+        news = {name: value for name, value in found.items() if getattr(self, name) is None}
+        return replace(self, **news) if news else self
 
     def describe(self) -> str:
         """Say what was settled, as in "returns boards as columns counted from 1"."""
@@ -35,3 +48,10 @@ class Malformed(Exception):
 
 class Unreadable(Exception):
     """There is no answer to judge: the output makes no sense, or answers another task."""
+
+
+def mismatch(reading: Reading) -> Unreadable:
+    """The error for a solver that gives a count or one board, and was asked for something else."""
+    verb = "returned" if reading.via == "return" else "printed"
+    what, task = ("a count", "count") if reading.gives == "count" else ("one board", "first")
+    return Unreadable(f"it {verb} {what}: use --task {task}")

@@ -1,0 +1,126 @@
+"""The driver for a Python callable that takes n, and returns or prints its answer."""
+
+import dis
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+from solvers.driver import Reply, Sink, Style
+from solvers.foreign import console
+from solvers.foreign.answers import Foreign
+from solvers.foreign.candidates import Candidate
+from solvers.foreign.printed import Interrupt, Printed
+from solvers.foreign.returned import Returned, as_count, is_false
+from solvers.notation.reading import TELLING_SIZE, Malformed, Reading, Unreadable
+from solvers.protocol import Task
+from solvers.puzzle import Puzzle
+
+
+class Function(Foreign):
+    style: Style = "function"
+
+    def __init__(
+        self, candidate: Candidate, options: Mapping[str, Any], reading: Reading, program: str
+    ) -> None:
+        self.reading = reading
+        self._candidate, self._options, self._program = candidate, options, program
+        self._told_to_read_prints = reading.via == "print"
+        self._may_return = _may_return_an_answer(candidate.function)
+        self._call: Callable[[int], Any] | None = None
+
+    def prepare(self, task: Task, puzzle: Puzzle) -> None:
+        self._call = self._candidate.bind(self._options)
+
+    def answer(self, task: Task, puzzle: Puzzle, sink: Sink) -> Reply:
+        self._require(task, puzzle)
+        call, self._call = self._call or self._candidate.bind(self._options), None
+        via = self.reading.via or (None if self._may_return else "print")
+        printed = Printed(puzzle.n, task, self.reading, sink, trusted=via == "print")
+        with console.listening(printed.hear, self._program):
+            try:
+                value = _run(call, puzzle.n, printed)
+                if self._is_answered_in_print(value, printed, puzzle.n):
+                    reply = self._read_printed(value, printed)
+                else:
+                    reply = self._read_returned(value, printed, task, puzzle.n, sink)
+            finally:
+                if printed.trusted:
+                    self.reading = printed.printout.reading
+        self._require(task, puzzle)
+        return reply
+
+    def _is_answered_in_print(self, value: Any, printed: Printed, n: int) -> bool:
+        if self.reading.via == "return":
+            return False
+        if isinstance(value, Iterable) and not isinstance(value, str) and not self.reading.via:
+            if printed.trusted:
+                raise Unreadable("it both prints and returns boards: add [via=return] to its spec")
+            return False
+        printed.finish()
+        printout = printed.printout
+        if printed.trusted or printout.convinced or (printout.boards and n < TELLING_SIZE):
+            return True
+        if as_count(value) == 0:  # perhaps an exit status, after a printed total
+            return bool(printout.reply.count or printout.reading.gives == "count")
+        return value is None or value is True or is_false(value)
+
+    def _read_printed(self, value: Any, printed: Printed) -> Reply:
+        printed.trust()
+        if printed.satisfied:
+            return Reply()
+        if printed.failure:
+            raise printed.failure
+        reply, shown = printed.printout.reply, printed.printout.boards
+        count = None if self._told_to_read_prints else as_count(value)
+        if count is not None and self.reading.gives != "count" and reply.count is None:
+            if count != shown:
+                raise Malformed(
+                    f"it returned {count:,} but printed {shown:,}: if only one of those is its "
+                    "answer, add [via=return] or [via=print] to its spec"
+                )
+            return Reply()
+        is_empty = isinstance(value, list | tuple) and not value
+        return Reply() if reply.silent and (is_false(value) or is_empty) else reply
+
+    def _read_returned(self, value: Any, printed: Printed, task: Task, n: int, sink: Sink) -> Reply:
+        printed.ignore()
+        returned = Returned(n, task, self.reading, sink)
+        try:
+            return returned.read(value)
+        finally:
+            self.reading = returned.reading
+
+
+def _run(call: Callable[[int], Any], n: int, printed: Printed) -> Any:
+    """Call the solver. Once its printing has decided the matter, how it ends is of no interest."""
+    value = None
+    printed.start()
+    try:
+        with suppress(Interrupt):
+            value = call(n)
+    except BaseException as error:
+        # Calling exit() once a board is printed is a common way out of a recursion.
+        is_done = isinstance(error, SystemExit) and not error.code and printed.printout.boards
+        if not (is_done or (printed.trusted and (printed.failure or printed.satisfied))):
+            raise
+    finally:
+        printed.stop()
+    console.flush()
+    return value
+
+
+def _may_return_an_answer(function: Any) -> bool:
+    """False if every `return` is of None, True or False, so that its prints need not be held."""
+    if not inspect.isfunction(function) or inspect.isgeneratorfunction(function):
+        return True
+    for before, step in pairwise(dis.get_instructions(function)):
+        if step.opname in ("RETURN_VALUE", "RETURN_CONST"):
+            source = step if step.opname == "RETURN_CONST" else before
+            is_constant = source is step or (
+                before.opname == "LOAD_CONST" and not step.is_jump_target
+            )
+            if not (is_constant and isinstance(source.argval, bool | None)):
+                return True
+    return False

@@ -1,0 +1,120 @@
+"""What one line of a printout holds, judged by itself."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from solvers.notation import literals
+from solvers.notation.cells import MARKS, QUEENS, is_ruling, split_cells
+from solvers.notation.prose import HEADING, PROMPT, WHOLE_NUMBER, looks_like_a_board, whole_number
+from solvers.notation.reading import TELLING_SIZE, Reading
+from solvers.notation.values import numbers_in, squares_in
+
+Kind = Literal["rule", "ruling", "row", "columns", "pairs", "literal", "number", "heading", "prose"]
+
+_RULE = re.compile(r"[\s=+|*#~_.\-─-╿]*")
+_NUMBER = re.compile(rf"-?(?:{WHOLE_NUMBER})")
+_OPENS = re.compile(r"(?:\b(?:array(?:\dd)?|matrix|frozenset)\(|[\[{]|(?<!\w)\()")
+_LABEL_END = re.compile(r"[:=>] ?|^\s*(?:#?\d+[.)]|[\[(]\d+[\])]) ")
+_LAST_WORD = re.compile(r".*[^\W\d]{2}\s")
+_ONE_SOLUTION = re.compile(r"(?i)\W*(?:solution|board)?[\s#]*(?:\d+|(?<=[nd]))\s*[:.)]\s+([01])\s*")
+_LONGEST_LABEL = 200
+
+
+@dataclass(frozen=True)
+class Content:
+    """A `rule` only separates; a `ruling` is a rule that could also be a row without a queen."""
+
+    kind: Kind
+    value: Any = None
+
+
+def recognise(line: str, n: int, reading: Reading) -> Content:
+    if prompt := PROMPT.match(line):
+        line = line[prompt.end() :]
+        if n >= TELLING_SIZE and line.strip() == str(n):  # an echo of what was typed
+            return Content("heading")
+    if content := _whole(line, n, reading):
+        return content
+    if n == 1 and reading.gives != "count" and (only := _ONE_SOLUTION.fullmatch(line)):
+        return _digits(only[1], reading)
+    for label, rest, exact in _splits(line):
+        content = _whole(rest, n, reading)
+        if content and _convinces(content, n, exact) and not looks_like_a_board(label, n):
+            return content
+    return Content("heading") if HEADING.fullmatch(line) else Content("prose", line)
+
+
+def _whole(line: str, n: int, reading: Reading) -> Content | None:
+    text = line.strip()
+    if _NUMBER.fullmatch(text) and not re.fullmatch(rf"{n} \d+", text):
+        is_board = text.isdecimal() and n > 1 and _is_compact_board(text, n, reading)
+        return _digits(text, reading) if is_board else Content("number", whole_number(text))
+    if _OPENS.match(text) and (found := literals.tokens(text)):
+        several = [token for token in found if token.lastgroup != "ignored"]
+        if several[-1].lastgroup != "number" or several[0].lastgroup == "open":
+            return Content("literal", found)
+    numbers = numbers_in(text)
+    if numbers and len(numbers) == 2 and numbers[0] == n and (n != 2 or numbers[1] == 0):
+        return Content("number", numbers[1])
+    if numbers and reading.shape == "columns":
+        return Content("columns", numbers)
+    if (cells := split_cells(line, n)) and (content := _row(cells, n, reading)):
+        return content
+    if numbers:
+        return Content("columns", numbers)
+    if (squares := squares_in(text)) and len(squares) >= min(n, 3):
+        return Content("pairs", squares)
+    return Content("rule") if _RULE.fullmatch(text) else None
+
+
+def _row(cells: str, n: int, reading: Reading) -> Content | None:
+    if is_ruling(cells) and not (cells in MARKS and n == 1 and reading.shape == "grid"):
+        return Content("ruling", cells)
+    if len(cells) == n or cells.isdecimal():
+        return Content("row", cells)
+    if len(set(cells)) == 1 or cells == "1.":
+        return None
+    has_queen = not QUEENS.isdisjoint(cells) or len(cells) >= TELLING_SIZE
+    return Content("row", cells) if has_queen else None
+
+
+def _is_compact_board(digits: str, n: int, reading: Reading) -> bool:
+    """Whether digits with nothing between them are a row or a board: no true count is as long."""
+    if reading.gives == "count" or len(digits) == 1:
+        return False
+    if digits.startswith("0"):
+        return True
+    return len(digits) >= max(n, 3) and (set(digits) <= {"0", "1"} or len(set(digits)) >= n - 1)
+
+
+def _digits(digits: str, reading: Reading) -> Content:
+    if set(digits) <= {"0", "1"} and (len(digits) > 1 or reading.shape == "grid"):
+        return Content("row", digits)
+    return Content("columns", list(map(int, digits)))
+
+
+def _splits(line: str) -> Iterator[tuple[str, str, bool]]:
+    """Ways to part a label from a board, and whether the board must then be of size n exactly."""
+    start = line[:_LONGEST_LABEL]
+    for end in _LABEL_END.finditer(start):
+        yield line[: end.end()], line[end.end() :], False
+    if opening := _OPENS.search(start):
+        yield line[: opening.start()], line[opening.start() :], True
+    if word := _LAST_WORD.match(start):
+        yield word[0], line[word.end() :], True
+
+
+def _convinces(content: Content, n: int, exact: bool) -> bool:
+    """Whether what follows a label is a board, rather than a figure or two."""
+    if content.kind == "literal":
+        text = content.value[0].string.strip(" ;")
+        size = len(re.findall(r"\d+|[Qq.]", text[:_LONGEST_LABEL]))
+        is_square = text.startswith("[") or (not exact and size >= n)
+        return size >= 3 or (is_square and (size in (0, n, 2 * n) or text.endswith("[")))
+    if content.kind not in ("row", "columns", "pairs"):
+        return False
+    if content.kind == "row" and (QUEENS | MARKS).isdisjoint(content.value):
+        return "0" in content.value and len(content.value) >= max(n, 2)
+    return len(content.value) == n or (not exact and len(content.value) >= 3)
