@@ -24,6 +24,7 @@ CAPACITIES = {
     "marks": Capacity(n=128),  # n snapshots of n² squares
     "array": Capacity(n=400),  # one stack frame per row
     "bitmask": Capacity(n=400),
+    "simd": Capacity(n=32),  # a row is one vector lane
     "forward": Capacity(n=20_000, free_rows=2_000),
     "minconflicts": Capacity(),
     "construct": Capacity(),

@@ -10,10 +10,11 @@ from collections.abc import Generator
 from contextlib import closing
 from itertools import combinations
 
-from pychoco import Model
+from pychoco.model import Model
 
 from solvers.capacity import require_capacity
-from solvers.protocol import Solution
+from solvers.engines.rehearsal import rehearse
+from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.remainder import Remainder
 
@@ -21,6 +22,9 @@ from solvers.remainder import Remainder
 class Choco:
     def __init__(self) -> None:
         self.stats: dict[str, int] = {}
+
+    def warm_up(self, task: Task, puzzle: Puzzle) -> None:
+        rehearse(Choco)
 
     def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
         require_capacity("choco", puzzle)
@@ -46,7 +50,7 @@ class Choco:
                 model.arithm(queen, "!=", other, "+", offset).post()
         solver = model.get_solver()
         if listing:  # the default search learns which rows fail, and is better at finding one
-            solver.set_min_dom_lb_search(*queens.values())
+            solver.set_min_dom_lb_search(*queens.values())  # type: ignore[no-untyped-call]
         while True:
             found = solver.solve()
             # No node count, because the library's getter for it returns the time.

@@ -12,7 +12,8 @@ from contextlib import closing
 from clingo import Control
 
 from solvers.capacity import require_capacity
-from solvers.protocol import Solution
+from solvers.engines.rehearsal import rehearse
+from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.remainder import Remainder
 
@@ -33,6 +34,9 @@ FIND_ONE = ["--models=1"]
 class Clingo:
     def __init__(self) -> None:
         self.stats: dict[str, int] = {}
+
+    def warm_up(self, task: Task, puzzle: Puzzle) -> None:
+        rehearse(Clingo)
 
     def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
         require_capacity("clingo", puzzle)

@@ -14,8 +14,9 @@ from ortools.sat.python import cp_model
 from solvers.capacity import require_capacity
 from solvers.engines.background import pull
 from solvers.engines.cpsat_models import MODELS
+from solvers.engines.rehearsal import rehearse
 from solvers.option_checks import one_of, whole_number
-from solvers.protocol import Solution
+from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.remainder import Remainder
 
@@ -25,6 +26,9 @@ class CpSat:
         self.model = one_of("model", model, MODELS)
         self.workers = whole_number("workers", workers, 1, 256)
         self.stats = {"branches": 0, "conflicts": 0}
+
+    def warm_up(self, task: Task, puzzle: Puzzle) -> None:
+        rehearse(CpSat)
 
     def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
         require_capacity("cpsat", puzzle)
@@ -40,7 +44,8 @@ class CpSat:
         if (remainder := Remainder.of(puzzle)) is None:
             return
         model, solver = cp_model.CpModel(), cp_model.CpSolver()
-        columns = MODELS[self.model](model, remainder)
+        rows, columns = remainder.options, MODELS[self.model](model, remainder)
+        board = remainder.board
         solver.parameters.enumerate_all_solutions = listing
         solver.parameters.num_workers = self.workers
         solver.parameters.catch_sigint_signal = False  # or Ctrl-C looks like a finished search
@@ -53,11 +58,7 @@ class CpSat:
         def search(emit: Callable[[Solution], None]) -> None:
             class Report(cp_model.CpSolverSolutionCallback):
                 def on_solution_callback(self) -> None:
-                    emit(
-                        remainder.board(
-                            zip(remainder.options, map(self.value, columns), strict=True)
-                        )
-                    )
+                    emit(board(zip(rows, map(self.value, columns), strict=True)))
 
             status = solver.solve(model, Report())
             stats.update(branches=solver.num_branches, conflicts=solver.num_conflicts)

@@ -14,8 +14,9 @@ from itertools import combinations
 from pysat.solvers import Solver
 
 from solvers.capacity import require_capacity
+from solvers.engines.rehearsal import rehearse
 from solvers.option_checks import one_of
-from solvers.protocol import Solution
+from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.remainder import Remainder
 
@@ -31,6 +32,9 @@ class PySat:
     def __init__(self, *, engine: str = "cadical195") -> None:
         self.engine = one_of("engine", engine, ENGINES)
         self.stats: dict[str, int] = {}
+
+    def warm_up(self, task: Task, puzzle: Puzzle) -> None:
+        rehearse(PySat)
 
     def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
         require_capacity("pysat", puzzle)
@@ -50,15 +54,12 @@ class PySat:
             if not listing and self.engine in ("cadical153", "cadical195"):
                 solver.configure({"stabilizeonly": 1})  # few restarts: its mode for finding a model
             solver.append_formula(_clauses(remainder))
-            try:
-                while _satisfiable(solver):
-                    queens = [literal for literal in solver.get_model() if literal > 0]
-                    yield remainder.board(squares[queen - 1] for queen in queens)
-                    if not queens:  # every queen was placed already
-                        return
-                    solver.add_clause([-queen for queen in queens])
-            finally:
-                stats.update(solver.accum_stats())
+            while _satisfiable(solver, stats):
+                queens = [literal for literal in solver.get_model() if literal > 0]
+                yield remainder.board(squares[queen - 1] for queen in queens)
+                if not queens:  # every queen was placed already
+                    return
+                solver.add_clause([-queen for queen in queens])
 
 
 def _clauses(remainder: Remainder) -> Iterator[Sequence[int]]:
@@ -70,7 +71,7 @@ def _clauses(remainder: Remainder) -> Iterator[Sequence[int]]:
         yield from combinations([-variable[square] for square in line], 2)
 
 
-def _satisfiable(solver: Solver) -> bool:
+def _satisfiable(solver: Solver, stats: dict[str, int]) -> bool:
     try:
         answer = solver.solve()
     except Exception as error:
@@ -79,4 +80,5 @@ def _satisfiable(solver: Solver) -> bool:
         raise
     if answer is None:
         raise RuntimeError("the SAT solver stopped unfinished")
+    stats.update(solver.accum_stats())  # not on the way out: after Ctrl-C this aborts CaDiCaL
     return bool(answer)

@@ -1,5 +1,6 @@
 """The bookkeeping behind `forward`: which lines still lack a queen, kept as bitmasks."""
 
+from collections import defaultdict
 from random import Random
 
 from solvers.puzzle import Square
@@ -15,11 +16,12 @@ class FreeLines:
 
     def __init__(self, remainder: Remainder) -> None:
         self.last = len(remainder.start) - 1
-        self.open_columns = dict.fromkeys(remainder.options, 0)
-        self.open_rows: dict[int, int] = {}
-        for row, column in remainder.squares():
-            self.open_columns[row] |= 1 << column
-            self.open_rows[column] = self.open_rows.get(column, 0) | 1 << row
+        self.open_columns: dict[int, int] = defaultdict(int)
+        self.open_rows: dict[int, int] = defaultdict(int)
+        for row, columns in remainder.options.items():
+            for column in columns:
+                self.open_columns[row] |= 1 << column
+                self.open_rows[column] |= 1 << row
         self.rows, self.columns = set(self.open_columns), set(self.open_rows)
         # All bits set: bit row + column, bit last - row + column, and bit last - column + row.
         self.row_bits = self.column_bits = self.rising = self.falling = self.mirrored = -1
