@@ -70,9 +70,8 @@ def _write_changes(screen: Screen, changes: Sequence[Change]) -> None:
     groups: dict[tuple[object, ...], list[Change]] = {}
     for change in sorted(changes, key=lambda change: not change.regression):
         values = (change.old, change.new) if change.what == "status" else ()
-        groups.setdefault((change.solver, change.what, change.regression, *values), []).append(
-            change
-        )
+        key = (change.solver, change.what, change.regression, *values)
+        groups.setdefault(key, []).append(change)
     for first, *rest in groups.values():
         where = puzzle_listing([first.puzzle, *(change.puzzle for change in rest)])
         if first.what == "status":

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from harness.report.grid import Grid
 from harness.report.wording import counted, listing, puzzle_listing, times
 from harness.results.explanation import Explanation
 from harness.results.ranking import Standing
@@ -50,14 +51,15 @@ def remarks(run: Run) -> list[str]:
     return [f"{listing(solvers, 6)}: {remark}" for remark, solvers in said.items()]
 
 
-def conclusion(run: Run, standings: Sequence[Standing]) -> str:
+def conclusion(grid: Grid) -> str:
     """The verdict and its grounds, and then the winner."""
+    run = grid.run
     grounds = _grounds(run)
     if not run.complete:
         expected = len(run.solvers) * len(run.puzzles)
         grounds.append(f"the run was cut short after {len(run.results):,} of {expected:,} results")
     sentence = f"{VERDICTS[run.exit_code]}: {'; '.join(grounds) or 'nothing was run'}."
-    return f"{sentence} {_winner(standings)}".rstrip()
+    return f"{sentence} {_winner(grid.standings)}".rstrip()
 
 
 def _grounds(run: Run) -> list[str]:
@@ -100,8 +102,9 @@ def _winner(standings: Sequence[Standing]) -> str:
         return f"{listing(s.solver for s in standings if s.place == 1)} tie for fastest."
     if second.solved < first.solved:
         return f"{first.solver} solved the most."
-    lead = f", {times(second.ratio)} as fast as {second.solver}" if second.ratio else ""
-    return f"{first.solver} is fastest{lead}."
+    if not second.ratio:
+        return ""
+    return f"{first.solver} is fastest, {times(second.ratio)} as fast as {second.solver}."
 
 
 def _by_cause(results: Iterable[Result]) -> list[list[Result]]:

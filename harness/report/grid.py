@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from harness.report.wording import counted, duration, listing
+from harness.results.ranking import Standing, disqualified, rank
 from harness.results.run import Result, Run
 from harness.results.status import Status
 
@@ -38,6 +39,14 @@ class Grid:
             self.rows.setdefault(result.puzzle, {})[result.solver] = result
         self.solvers = list(dict.fromkeys([*run.solvers, *(r.solver for r in run.results)]))
         self.passed = [result for result in run.results if result.status is Status.OK]
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        return rank(self.run)
+
+    @cached_property
+    def disqualified(self) -> set[str]:
+        return disqualified(self.run)
 
     @cached_property
     def by_size(self) -> bool:

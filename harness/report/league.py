@@ -1,11 +1,10 @@
 """The ranking as rows of text, with the PAR-2 summary if the run is a suite."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.report.grid import Grid
 from harness.report.wording import duration, times
-from harness.results.ranking import Standing, disqualified, scores
+from harness.results.ranking import Standing, scores
 
 
 @dataclass(frozen=True)
@@ -16,11 +15,12 @@ class League:
     footnote: str
 
 
-def league(grid: Grid, standings: Sequence[Standing]) -> League | None:
+def league(grid: Grid) -> League | None:
     """Lay out the ranking, unless there is neither a contest nor a suite to sum up."""
+    standings = grid.standings
     if not grid.is_suite and (len(grid.solvers) < 2 or not standings):
         return None
-    tally, barred = scores(grid.run), disqualified(grid.run)
+    tally, barred = scores(grid.run), grid.disqualified
     ranked = {standing.solver: standing for standing in standings}
     uneven = len({standing.solved for standing in standings}) > 1
     rows = []

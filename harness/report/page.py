@@ -10,26 +10,17 @@ from markupsafe import Markup
 from harness.report import wording
 from harness.report.escaping import terminal_text
 from harness.report.findings import VERDICTS, conclusion, failures, remarks
-from harness.report.grid import MARKS, Grid
+from harness.report.grid import Grid
 from harness.report.league import league
+from harness.report.page_rows import result_rows, text_rows
 from harness.report.pictures import check_pictures, writing
 from harness.report.plot import inline_svg
 from harness.results.explanation import Explanation
-from harness.results.ranking import rank, spread
-from harness.results.run import Result, Run
-from harness.results.status import Status
+from harness.results.run import Run
 from solvers.notation.diagram import abbreviate
 from solvers.notation.svg import draw_svg
 
-_KINDS = {Status.OK: "ok", Status.SKIPPED: "skipped"}
 _PLOT_INCHES = {"wide": 8.4, "narrow": 4.0}
-
-
-class Cell(NamedTuple):
-    kind: str
-    text: str
-    spread: str
-    mark: str
 
 
 class Details(NamedTuple):
@@ -38,15 +29,15 @@ class Details(NamedTuple):
     solver: str
     gist: str
     headings: list[str]
-    rows: list[list[str]]
+    body: Markup
 
 
 def write_page(run: Run, path: Path) -> None:
     check_pictures(None, path)
-    grid, standings = Grid(run), rank(run)
+    grid = Grid(run)
     folder = wording.common_folder(grid.rows)
     labels = {puzzle: grid.label(puzzle.removeprefix(folder)) for puzzle in grid.rows}
-    verdict = VERDICTS[run.exit_code]
+    verdict, ranking = VERDICTS[run.exit_code], league(grid)
     plots = _PLOT_INCHES.items() if grid.passed else ()
     templates = Environment(
         loader=PackageLoader("harness.report"),
@@ -59,15 +50,13 @@ def write_page(run: Run, path: Path) -> None:
     page = templates.get_template("page.html").render(
         grid=grid,
         verdict=verdict,
-        grounds=conclusion(run, standings).removeprefix(f"{verdict}: "),
+        grounds=conclusion(grid).removeprefix(f"{verdict}: "),
         warnings=run.warnings,
         plots={name: Markup(inline_svg(grid, inches)) for name, inches in plots},
-        ranking=league(grid, standings),
+        ranking=ranking,
+        ranking_body=ranking and text_rows(ranking.rows, names=1),
         folder=folder,
-        rows=[
-            (labels[puzzle], grid.answer(puzzle), [_cell(grid, row.get(s)) for s in grid.solvers])
-            for puzzle, row in grid.rows.items()
-        ],
+        results_body=result_rows(grid, labels),
         remarks=remarks(run),
         failures=[(failure, _figure(failure)) for failure in failures(run)],
         details=list(_details(grid, labels)),
@@ -80,14 +69,6 @@ def write_page(run: Run, path: Path) -> None:
 def _as_text(value: object) -> object:
     """Jinja escapes markup, but would let control characters through."""
     return terminal_text(value) if type(value) is str else value
-
-
-def _cell(grid: Grid, result: Result | None) -> Cell:
-    if result is None:
-        return Cell("skipped", "", "", "")
-    status = result.status
-    kind = "failed" if status.failed else _KINDS.get(status, "open")
-    return Cell(kind, grid.text(result), wording.plus_minus(spread(result)), MARKS[status])
 
 
 def _figure(failure: Explanation) -> Markup | None:
@@ -116,7 +97,7 @@ def _details(grid: Grid, labels: dict[str, str]) -> Iterator[Details]:
         gist = [f"peak memory {wording.memory_size(peak)}"] if peak else []
         gist += [wording.listing(names)] if names else []
         headings = [grid.headings[0], "peak memory", "CPU time", *names]
-        yield Details(solver, "; ".join(gist), headings, rows)
+        yield Details(solver, "; ".join(gist), headings, text_rows(rows, names=0))
 
 
 def _environment(run: Run) -> list[tuple[str, str]]:

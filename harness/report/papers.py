@@ -10,7 +10,6 @@ from harness.report.grid import Grid
 from harness.report.league import league
 from harness.report.panels import split_columns
 from harness.report.wording import short_names
-from harness.results.ranking import rank
 from harness.results.run import Run
 from solvers.notation.diagram import draw
 
@@ -23,11 +22,11 @@ _LATEX_NAME_WIDTH = 32
 
 
 def markdown(run: Run) -> str:
-    grid, standings = Grid(run), rank(run)
-    blocks = [f"**{markdown_text(conclusion(run, standings))}**"]
+    grid = Grid(run)
+    blocks = [f"**{markdown_text(conclusion(grid))}**"]
     if grid.rows:
         blocks += [_pipes(_results(grid), 0), markdown_text(grid.footnote())]
-    if ranking := league(grid, standings):
+    if ranking := league(grid):
         blocks += [_pipes([ranking.headings, *ranking.rows], 1), markdown_text(ranking.footnote)]
     blocks.append("\n".join(f"- {markdown_text(remark)}" for remark in remarks(run)))
     for failure in failures(run):
@@ -43,9 +42,9 @@ def markdown(run: Run) -> str:
 
 def latex(run: Run) -> str:
     """Tabulars to `\\input`, which need no package but booktabs."""
-    grid, standings = Grid(run), rank(run)
+    grid = Grid(run)
     solvers = short_names(grid.solvers, _LATEX_NAME_WIDTH)
-    comments = [conclusion(run, standings), grid.title, grid.footnote()]
+    comments = [conclusion(grid), grid.title, grid.footnote()]
     lines = [r"Needs \usepackage{booktabs}.", *map(latex_text, filter(None, comments))]
     blocks = ["\n".join(f"% {line}" for line in lines)]
     if grid.rows:
@@ -53,7 +52,7 @@ def latex(run: Run) -> str:
         body = [[puzzles[label], *rest] for label, *rest in _results(grid)[1:]]
         for panel in _panels([[*grid.headings, *solvers.values()], *body]):
             blocks += _tabulars(panel, 0)
-    if ranking := league(grid, standings):
+    if ranking := league(grid):
         body = [[place, solvers[solver], *rest] for place, solver, *rest in ranking.rows]
         blocks += _tabulars([ranking.headings, *body], 1)
     return "\n\n".join(blocks) + "\n"
@@ -78,7 +77,9 @@ def _code(lines: Sequence[str]) -> str:
 
 
 def _panels(rows: Rows) -> Sequence[Rows]:
-    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    # A solver's name grows if its characters have to be spelled out.
+    columns = zip(*rows, strict=True)
+    widths = [max(len(ascii(name)) - 2, *map(len, cells)) + 2 for name, *cells in columns]
     return split_columns(rows, widths, _LATEX_CHARACTERS, fixed=2)
 
 

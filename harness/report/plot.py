@@ -19,7 +19,6 @@ from harness.report.escaping import plot_text
 from harness.report.grid import Grid
 from harness.report.pictures import check_pictures, writing
 from harness.report.wording import round_duration, short_names
-from harness.results.ranking import disqualified, rank
 from harness.results.run import Result, Run
 
 Chart = Callable[[Axes, Sequence[Result], charts.Style, float | None], None]
@@ -77,7 +76,7 @@ def _choose(grid: Grid) -> tuple[Chart, str, str]:
 
 def _figure(grid: Grid, inches: float) -> Figure:
     run, (chart, across, up) = grid.run, _choose(grid)
-    solvers, barred = _shown(grid), disqualified(run)
+    solvers, barred = _shown(grid), grid.disqualified
     names = short_names(solvers, _NAME_WIDTH)
     labels = {s: _legible(names[s]) + (" (failed)" if s in barred else "") for s in solvers}
     longest = max(map(len, [*labels.values(), "timeout, 60 s"]))
@@ -96,9 +95,8 @@ def _figure(grid: Grid, inches: float) -> Figure:
         style: charts.Style = {"color": colour, "marker": shape, "linestyle": dash, "markersize": 5}
         results = [row[solver] for row in grid.rows.values() if solver in row]
         chart(axes, results, style, run.limits.timeout)
-        keys.append(
-            Line2D([], [], label=f" {labels[solver]}", **style)
-        )  # a leading _ would hide it
+        # Without the space, a name that starts with an underscore would be left out.
+        keys.append(Line2D([], [], label=f" {labels[solver]}", **style))
 
     if (timeout := run.limits.timeout) and any(r.status.hit_limit for r in run.results):
         label = f" timeout, {timeout:g} s"
@@ -120,7 +118,7 @@ def _figure(grid: Grid, inches: float) -> Figure:
 def _shown(grid: Grid) -> list[str]:
     """The solvers to draw. They keep the run's order, so that colours do not follow the ranking."""
     drawable = [r.solver for r in grid.run.results if r.seconds is not None or r.status.hit_limit]
-    best = list(dict.fromkeys([*(s.solver for s in rank(grid.run)), *drawable]))[:MOST_SOLVERS]
+    best = list(dict.fromkeys([*(s.solver for s in grid.standings), *drawable]))[:MOST_SOLVERS]
     return [solver for solver in grid.solvers if solver in best]
 
 

@@ -20,23 +20,24 @@ from harness.report.screen import (
     style_of,
 )
 from harness.report.wording import common_folder, plus_minus, short_names
-from harness.results.ranking import rank, spread
+from harness.results.ranking import spread
 from harness.results.run import Result, Run
 from harness.results.status import Status
 
 Rows = Sequence[Sequence[Cell]]
 
 _NAME_WIDTH = 36
+_MOST_SPREADS = 500
 
 
 def write_run_table(run: Run, out: TextIO) -> None:
-    screen, grid, standings = Screen(out), Grid(run), rank(run)
+    screen, grid = Screen(out), Grid(run)
     if grid.rows:
         _write_results(screen, grid)
     screen.gap()
     for remark in remarks(run):
         screen.prose(remark, hanging="  ")
-    if ranking := league(grid, standings):
+    if ranking := league(grid):
         names = short_names(grid.solvers, _NAME_WIDTH)
         rows = [[place, names[solver], *rest] for place, solver, *rest in ranking.rows]
         screen.gap()
@@ -45,7 +46,7 @@ def write_run_table(run: Run, out: TextIO) -> None:
     for failure in failures(run):
         screen.explain(failure, f"{BOLD};{RED}")
     screen.gap()
-    screen.prose(conclusion(run, standings), f"{BOLD};{VERDICT_STYLES[run.exit_code]}")
+    screen.prose(conclusion(grid), f"{BOLD};{VERDICT_STYLES[run.exit_code]}")
 
 
 def _write_results(screen: Screen, grid: Grid) -> None:
@@ -65,7 +66,7 @@ def _write_results(screen: Screen, grid: Grid) -> None:
 def _layout(screen: Screen, grid: Grid) -> tuple[Sequence[Rows], set[int]]:
     """Fit the screen by giving up each time's spread, then by turning or splitting the table."""
     left = set() if grid.by_size else {0}
-    if len(grid.solvers) * len("0.00 s ±0% ✓") < screen.width:
+    if grid.repeated and len(grid.run.results) <= _MOST_SPREADS:
         panels = _panels(screen, _rows(grid, spreads=True), fixed=2)
         if len(panels) == 1:
             return panels, left
@@ -80,7 +81,7 @@ def _rows(grid: Grid, *, spreads: bool) -> Rows:
     solvers, puzzles = short_names(grid.solvers, _NAME_WIDTH), short_names(grid.rows, _NAME_WIDTH)
     rows = [headings([*grid.headings, *solvers.values()])]
     for puzzle, results in grid.rows.items():
-        cells = (_cell(grid, results.get(s), spreads and grid.repeated) for s in grid.solvers)
+        cells = (_cell(grid, results.get(s), spreads) for s in grid.solvers)
         rows.append([(grid.label(puzzles[puzzle]), BOLD), (grid.answer(puzzle), ""), *cells])
     if grid.repeated and not spreads:
         typical = (_typical_spread(grid, solver) for solver in grid.solvers)
@@ -104,5 +105,4 @@ def _typical_spread(grid: Grid, solver: str) -> str:
 
 
 def _panels(screen: Screen, rows: Rows, fixed: int) -> Sequence[Rows]:
-    widths = [screen.measure(column) + GAP for column in zip(*rows, strict=True)]
-    return split_columns(rows, widths, screen.width + GAP, fixed)
+    return split_columns(rows, screen.widths(rows), screen.width + GAP, fixed)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 from typing import TextIO
 
-from tabulate import tabulate
+from rich.cells import cell_len
 
 from harness.report.escaping import terminal_text
 from harness.results.explanation import Explanation, wrap
@@ -54,21 +54,33 @@ class Screen:
         for line in explanation.body(self._look, self.width):
             self._write(self._spelled(line))
 
-    def measure(self, cells: Sequence[Cell]) -> int:
-        """The width of a column."""
-        return max(len(self._safe(text)) for text, _ in cells)
+    def widths(self, rows: Sequence[Sequence[Cell]]) -> list[int]:
+        """The room that each column takes, with the gap after it."""
+        return [self._measure(column) + GAP for column in zip(*rows, strict=True)]
 
     def table(self, rows: Sequence[Sequence[Cell]], left: Collection[int] = ()) -> None:
         """Write rows, of which the first is the heading. Columns not in `left` align right."""
-        paint = self._look.paint
-        cells = [[paint(self._safe(text), style) for text, style in row] for row in rows]
-        aligns = ["left" if column in left else "right" for column in range(len(rows[0]))]
-        heading, *body = tabulate(
-            cells, tablefmt="plain", colalign=aligns, disable_numparse=True
-        ).split("\n")
-        width = sum(self.measure(column) + GAP for column in zip(*rows, strict=True)) - GAP
-        rule = paint(self._safe("─" * min(width, self.width)), DIM)
-        self._write("\n".join([heading, rule, *body]))
+        # Aligned here because table libraries take many seconds over a run of 100,000 results.
+        columns = [
+            self._aligned(cells, index in left)
+            for index, cells in enumerate(zip(*rows, strict=True))
+        ]
+        heading, *body = ((" " * GAP).join(line).rstrip() for line in zip(*columns, strict=True))
+        rule = self._safe("─" * min(sum(self.widths(rows)) - GAP, self.width))
+        self._write("\n".join([heading, self._look.paint(rule, DIM), *body]))
+
+    def _aligned(self, cells: Sequence[Cell], left: bool) -> list[str]:
+        width = self._measure(cells)
+
+        def align(text: str, style: str) -> str:
+            padding, painted = " " * (width - _width(text)), self._look.paint(text, style)
+            return painted + padding if left else padding + painted
+
+        aligned = {cell: align(self._safe(cell[0]), cell[1]) for cell in set(cells)}
+        return [aligned[cell] for cell in cells]
+
+    def _measure(self, cells: Sequence[Cell]) -> int:
+        return max(_width(self._safe(text)) for text, _ in set(cells))
 
     def _safe(self, text: str) -> str:
         return self._spelled(terminal_text(text))
@@ -85,6 +97,10 @@ class Screen:
 
 def headings(texts: Sequence[str]) -> list[Cell]:
     return [(text, BOLD) for text in texts]
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)
 
 
 def _columns(out: TextIO) -> int:

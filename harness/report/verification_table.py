@@ -5,7 +5,7 @@ from typing import TextIO
 
 from harness.report.findings import VERDICTS
 from harness.report.grid import MARKS
-from harness.report.screen import BOLD, DIM, GAP, VERDICT_STYLES, Cell, Screen, headings, style_of
+from harness.report.screen import BOLD, DIM, VERDICT_STYLES, Cell, Screen, headings, style_of
 from harness.report.wording import common_folder, counted, listing, short_names
 from harness.results.explanation import Explanation, wrap
 from harness.results.status import Status
@@ -48,7 +48,7 @@ def _write_rows(screen: Screen, grades: list[Grade]) -> None:
         ]
         for grade in grades
     ]
-    used = sum(screen.measure(column) + GAP for column in zip(heading, *starts, strict=True))
+    used = sum(screen.widths([heading, *starts]))
     room = max(_NARROWEST_DETAIL, screen.width - used)
     rows = [[*heading, ("detail", BOLD)]]
     for start, grade in zip(starts, grades, strict=True):

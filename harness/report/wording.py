@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
-_TIME_UNITS = (("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3), ("s", 1.0))
+_SMALL_UNITS = (("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3))
 _LISTED = 4
 
 
@@ -15,9 +15,10 @@ def figure(value: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    fitting = (unit for unit in _TIME_UNITS if seconds < unit[1] * 999.5)
-    name, size = next(fitting, _TIME_UNITS[-1])
-    return f"{figure(seconds / size)} {name}"
+    for name, size in _SMALL_UNITS:
+        if seconds < size * 999.5:
+            return f"{figure(seconds / size)} {name}"
+    return f"{figure(seconds)} s"
 
 
 def round_duration(seconds: float) -> str:

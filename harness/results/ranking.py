@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import median
 
+from msgspec import Struct
+
 from harness.results.run import Result, Run
 from harness.results.status import Status
 
@@ -15,8 +17,7 @@ Passes = Mapping[str, Result]
 """A solver's `ok` results, by puzzle."""
 
 
-@dataclass(frozen=True)
-class Timing:
+class Timing(Struct, frozen=True, gc=False):
     """A time, and the range in which it usually falls."""
 
     seconds: float
@@ -82,7 +83,7 @@ def rank(run: Run) -> list[Standing]:
         tier = list(group)
         shared = set.intersection(*(set(passes[solver]) for solver in tier))
         totals = {solver: Timing.total(passes[solver], shared or passes[solver]) for solver in tier}
-        for tie in _ties(totals):
+        for tie in _ties(totals, comparable=bool(shared)):
             winner = passes[standings[0].solver if standings else tie[0]]
             place = len(standings) + 1
             for solver in tie:
@@ -110,11 +111,11 @@ def _passes(run: Run) -> dict[str, dict[str, Result]]:
     return passes
 
 
-def _ties(totals: Mapping[str, Timing]) -> Iterator[list[str]]:
+def _ties(totals: Mapping[str, Timing], *, comparable: bool) -> Iterator[list[str]]:
     """Group solvers, fastest first, with those whose range overlaps that of the group's fastest."""
     tie: list[str] = []
     for solver in sorted(totals, key=lambda solver: totals[solver].seconds):
-        if tie and totals[solver].low > totals[tie[0]].high:
+        if tie and (not comparable or totals[solver].low > totals[tie[0]].high):
             yield tie
             tie = []
         tie.append(solver)
