@@ -1,1 +1,59 @@
-"""The harness."""
+"""Find out whether N-Queens solvers are right, and how fast they are.
+
+>>> import harness
+>>> harness.compare(["bitmask", "forward"], range(4, 7)).ok
+True
+"""
+
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from harness.results.run import Result, Run
+    from harness.results.status import Status
+    from harness.results.storage import load_run
+    from harness.results.verification import Grade, Verification
+    from harness.workflows.compare import compare
+    from harness.workflows.observer import Observer
+    from harness.workflows.session import CutShort, Interrupted
+    from harness.workflows.verify import verify
+    from solvers.errors import InputError
+
+__all__ = [
+    "CutShort",
+    "Grade",
+    "InputError",
+    "Interrupted",
+    "Observer",
+    "Result",
+    "Run",
+    "Status",
+    "Verification",
+    "compare",
+    "load_run",
+    "verify",
+]
+
+# Imported on first use, because every worker and `--help` import this package too.
+_HOMES = (
+    "harness.workflows.compare",
+    "harness.workflows.verify",
+    "harness.workflows.session",
+    "harness.results.run",
+    "harness.results.storage",
+)
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'harness' has no attribute {name!r}")
+    found = find_spec("solvers")
+    if found and found.origin and not Path(found.origin).with_name("protocol.py").exists():
+        raise ImportError(f"{found.origin} hides queens-harness's package `solvers`: rename it")
+    return next(vars(home)[name] for home in map(import_module, _HOMES) if name in vars(home))
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,11 +1,17 @@
 """The solvers that have a name: the built-in ones and installed plug-ins. Nothing is imported."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from solvers.errors import InputError, install_line, suggest
 from solvers.protocol import TASKS, Task
+from solvers.spec import Spec
+
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
 
 PLUGIN_GROUP = "queens_harness.solvers"
 
@@ -29,12 +35,21 @@ class Library:
     @property
     def version(self) -> str | None:
         """The installed distribution and its version, such as `ortools 9.15`."""
+        return next((f"{name} {found.version}" for name, found in self._installed()), None)
+
+    @property
+    def as_installed(self) -> bool:
+        """Whether an import would find the installed copy, and not something in front of it."""
+        module = find_spec(self.module)
+        origin = module.origin or "" if module else ""
+        homes = (str(found.locate_file(self.module)) for _, found in self._installed())
+        return any(origin.startswith(home) for home in homes)
+
+    def _installed(self) -> Iterator[tuple[str, "Distribution"]]:
         from importlib import metadata  # slow to import, and most workers never need it
 
         for name in self.distributions:
-            for installed in metadata.distributions(name=name):
-                return f"{name} {installed.version}"
-        return None
+            yield from ((name, found) for found in metadata.distributions(name=name))
 
 
 @dataclass(frozen=True)
@@ -112,6 +127,11 @@ def plugins() -> dict[str, Entry]:
 def entries() -> dict[str, Entry]:
     """Every named solver, available or not."""
     return BUILTINS | plugins()
+
+
+def builtin(spec: Spec) -> Entry | None:
+    """The entry of the built-in solver that `spec` names, if it names one."""
+    return BUILTINS.get(spec.target) if spec.kind == "name" else None
 
 
 def lookup(name: str) -> Entry:

@@ -47,3 +47,11 @@ def exit_code(statuses: Iterable[Status]) -> Exit:
     if any(status.failed for status in seen):
         return Exit.FAILED
     return Exit.PASSED if seen - {Status.SKIPPED} == {Status.OK} else Exit.INCONCLUSIVE
+
+
+def exit_code_of_answers(statuses: Iterable[Status]) -> Exit:
+    """For commands that are asked for an answer, not a verdict: it need not be confirmed."""
+    seen = set(statuses)
+    if any(status.failed for status in seen):
+        return Exit.FAILED
+    return Exit.PASSED if seen <= {Status.OK, Status.UNCONFIRMED} else Exit.INCONCLUSIVE

@@ -53,9 +53,9 @@ class Verification(Struct, frozen=True, kw_only=True):
         """Raise an `AssertionError` that explains each solver that did not pass."""
         __tracebackhide__ = True  # pytest then points at the caller's line
         if not self.ok:
-            explanations = [_explain(grade) for grade in self.results if grade.status != Status.OK]
+            from harness.results.explanation import explain_grade  # it needs the records above
+
+            explanations = [
+                explain_grade(grade) for grade in self.results if grade.status != Status.OK
+            ]
             raise AssertionError("\n\n".join(explanations) or "the verification was cut short")
-
-
-def _explain(grade: Grade) -> str:
-    return f"{grade.solver}: {grade.status}: {grade.message}"

@@ -1,0 +1,48 @@
+"""Judge a solver's saved or piped output.
+
+examples:
+  python -m harness check output.txt --n 8
+  ./a.out 10 | python -m harness check - --n 10 --task count
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
+from pathlib import Path
+
+from harness.cli import flags
+from harness.cli.progress import Display
+from harness.cli.streams import deliver
+from harness.results.status import Exit, exit_code
+from solvers.errors import InputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="the output, or - for standard input")
+    flags.add_task(parser, "all")
+    parser.add_argument(
+        "--base", choices=("0", "1"), help="what columns count from (default: as the boards show)"
+    )
+    flags.add_puzzles(parser)
+    flags.add_judging_limits(parser.add_argument_group("limits"))
+
+
+def run(arguments: Namespace) -> Exit:
+    from harness.report.totals import write_grade
+    from harness.workflows.check import check
+    from harness.workflows.session import Session
+    from harness.workflows.settings import Settings
+    from solvers.notation.reading import Reading
+
+    first, *others = flags.read_puzzles(arguments)
+    if others:
+        raise InputError(f"check takes one puzzle, not {len(others) + 1}: name just one")
+    settings = Settings.of(None, arguments.witness_timeout, arguments.memory, jobs=1)
+    reading = Reading(base=None if arguments.base is None else 1 if arguments.base == "1" else 0)
+    piped = arguments.file == "-"
+    name = "standard input" if piped else arguments.file
+    with nullcontext(sys.stdin.buffer) if piped else Path(name).open("rb") as stream:
+        grade = check(
+            stream, name, first.puzzle, arguments.task, reading, Session(settings, Display())
+        )
+    return deliver(lambda: write_grade(grade, sys.stdout), exit_code([grade.status]))

@@ -1,0 +1,68 @@
+"""Cross-check solvers on the same puzzles, and time them.
+
+examples:
+  python -m harness compare --n 4..12
+  python -m harness compare --n 8 --block 0,1 --solvers mine.py 'cpsat[model=textbook]'
+  python -m harness compare --puzzles suite/ --task first --save run.json --resume
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from harness.cli import flags
+from harness.cli.progress import Display
+from harness.cli.streams import deliver, show_however_it_ends
+from harness.report.formats import RUN_FORMATS, write_run
+from harness.results.run import Run
+from harness.results.status import Exit
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--solvers",
+        nargs="+",
+        action="extend",
+        metavar="SPEC",
+        help="names, files, folders, 'cmd:PROGRAM {n}' or all (default: those that suit the task)",
+    )
+    flags.add_task(parser, "all")
+    parser.add_argument(
+        "--repeat",
+        type=int,
+        metavar="N",
+        help="samples of each result (default: up to 7, if cheap)",
+    )
+    parser.add_argument("--fresh", action="store_true", help="take each sample in a new process")
+    flags.add_format(parser, RUN_FORMATS)
+    parser.add_argument("--save", metavar="FILE", help="write the run as JSON while it goes")
+    parser.add_argument("--resume", action="store_true", help="run only what that file lacks")
+    parser.add_argument("--force", action="store_true", help="replace that file")
+    flags.add_pictures(parser)
+    flags.add_puzzles(parser, default="4..12")
+    flags.add_limits(parser, timeout=60, jobs=1)
+
+
+def run(arguments: Namespace) -> Exit:
+    from harness.workflows.compare import compare
+
+    def work() -> Run:
+        with Display() as display:
+            return compare(
+                arguments.solvers,
+                task=arguments.task,
+                repeat=arguments.repeat,
+                fresh=arguments.fresh,
+                save=arguments.save,
+                resume=arguments.resume,
+                force=arguments.force,
+                html=arguments.html,
+                plot=arguments.plot,
+                observer=display,
+                **flags.puzzle_arguments(arguments),
+                **flags.limit_arguments(arguments),
+            )
+
+    def show(run: Run) -> Exit:
+        return deliver(lambda: write_run(run, arguments.format, sys.stdout), run.exit_code)
+
+    return show_however_it_ends(work, show)

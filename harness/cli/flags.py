@@ -1,0 +1,108 @@
+"""The flags that several commands share."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING, Any
+
+from solvers.protocol import TASKS, Task
+from solvers.puzzle import Square
+
+if TYPE_CHECKING:
+    from solvers.notation.puzzle_files import NamedPuzzle
+
+
+def add_puzzles(parser: ArgumentParser, default: str = "") -> None:
+    group = parser.add_argument_group("puzzles")
+    sizes = "board sizes: 8, 4..12 or 4,6,8..10" + (f" (default: {default})" if default else "")
+    group.add_argument("--n", metavar="SIZES", help=sizes)
+    for flag, what in (("--block", "blocked squares"), ("--place", "pre-placed queens")):
+        group.add_argument(
+            flag,
+            type=_square,
+            nargs="+",
+            action="extend",
+            default=[],
+            metavar="R,C",
+            help=f"{what}, as row,column from 0",
+        )
+    group.add_argument(
+        "--puzzles", nargs="+", action="extend", metavar="PATH", help="puzzle files or folders"
+    )
+    group.add_argument(
+        "--diagonals", metavar="D", help="use a file's first D excluded diagonals; D1..D2 for each"
+    )
+
+
+def puzzle_arguments(arguments: Namespace) -> dict[str, Any]:
+    return _pick(arguments, "puzzles", "n", "block", "place", "diagonals")
+
+
+def read_puzzles(arguments: Namespace) -> list["NamedPuzzle"]:
+    from harness.workflows.puzzles import gather_puzzles
+
+    return gather_puzzles(**puzzle_arguments(arguments))
+
+
+def add_task(parser: ArgumentParser, default: Task | None, explained: str | None = None) -> None:
+    what = f"every solution, their number, or any one (default: {explained or default})"
+    parser.add_argument("--task", choices=TASKS, default=default, help=what)
+
+
+def add_format(parser: ArgumentParser, formats: tuple[str, ...]) -> None:
+    parser.add_argument(
+        "--format", choices=formats, default=formats[0], help="(default: %(default)s)"
+    )
+
+
+def add_pictures(parser: ArgumentParser) -> None:
+    parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
+    parser.add_argument("--plot", metavar="FILE", help="write a plot: .svg, .png or .pdf")
+
+
+def add_limits(
+    parser: ArgumentParser, timeout: float | None, jobs: int | None, timed: str = "each call"
+) -> None:
+    group = parser.add_argument_group("limits")
+    group.add_argument(
+        "--timeout",
+        type=float,
+        default=timeout,
+        metavar="SECONDS",
+        help=f"for {timed} (default: {timeout or 'none'})",
+    )
+    add_judging_limits(group)
+    group.add_argument(
+        "--jobs",
+        type=int,
+        default=jobs,
+        metavar="N",
+        help=f"calls to run side by side (default: {jobs or 'every core'})",
+    )
+    group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+
+
+def add_judging_limits(group: Any) -> None:
+    group.add_argument(
+        "--witness-timeout",
+        type=float,
+        default=60,
+        metavar="SECONDS",
+        help="for a built-in solver that is called to confirm an answer (default: 60)",
+    )
+    group.add_argument(
+        "--memory", metavar="SIZE", help="such as 2G (default: up to a quarter of the machine's)"
+    )
+
+
+def limit_arguments(arguments: Namespace) -> dict[str, Any]:
+    return _pick(arguments, "timeout", "witness_timeout", "memory", "jobs", "scheduler")
+
+
+def _pick(arguments: Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in names}
+
+
+def _square(text: str) -> Square:
+    if not (pair := re.fullmatch(r"\(?(-?\d{1,18}), ?(-?\d{1,18})\)?", text)):
+        raise ArgumentTypeError(f"{text!r} is not a square: write row,column, as in 0,1")
+    return int(pair[1]), int(pair[2])

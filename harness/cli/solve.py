@@ -1,0 +1,55 @@
+"""Print a puzzle's solutions, each one checked.
+
+examples:
+  python -m harness solve --n 8 --limit 1
+  python -m harness solve --n 8 --unique --format list
+  python -m harness solve --n 6 --solver marks --format dots
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+
+from harness.cli import flags
+from harness.cli.progress import Display
+from harness.cli.streams import say
+from harness.results.status import Exit, Status, exit_code_of_answers
+from solvers.errors import InputError
+from solvers.notation.drawing import FORMATS, check_format, write_boards
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--solver", metavar="SPEC", help="(default: the best for the puzzle)")
+    parser.add_argument("--limit", type=int, metavar="N", help="stop after N solutions")
+    parser.add_argument("--unique", action="store_true", help="one solution per symmetry class")
+    flags.add_format(parser, FORMATS)
+    flags.add_puzzles(parser)
+
+
+def run(arguments: Namespace) -> Exit:
+    from harness.workflows.session import Session
+    from harness.workflows.settings import Settings, whole_number
+    from harness.workflows.solve import Solving
+
+    limit = None if arguments.limit is None else whole_number("--limit", arguments.limit, least=1)
+    puzzles = flags.read_puzzles(arguments)
+    if arguments.format == "svg" and len(puzzles) > 1:
+        raise InputError(f"--format svg draws one puzzle, not {len(puzzles)}: name just one")
+    for named in puzzles:
+        check_format(named.puzzle, arguments.format)
+    session = Session(Settings.of(None, None, None, jobs=1), Display())
+    statuses = []
+    for named in puzzles:
+        if len(puzzles) > 1:
+            say(f"{named.name}:")
+        solving = Solving(named.puzzle, arguments.solver, limit, arguments.unique, session)
+        with closing(solving.solutions()) as solutions:
+            write_boards(named.puzzle, solutions, arguments.format, sys.stdout)
+        statuses.append(status := solving.verdict.status)
+        if status not in (Status.OK, Status.UNCONFIRMED):
+            for line in f"{solving.entrant.name}: {status}: {solving.verdict.message}".split("\n"):
+                say(line)
+        elif not solving.shown:
+            doubt = f", according to {solving.entrant.name}" * (status is Status.UNCONFIRMED)
+            say(f"no solution{doubt}")
+    return exit_code_of_answers(statuses)

@@ -1,0 +1,92 @@
+"""Words for what went wrong in a solver: an exception, a signal or an early exit."""
+
+import re
+import signal
+import sys
+from pathlib import Path
+
+from harness.results.status import Status
+from solvers.notation.reading import Malformed, Unreadable
+from solvers.protocol import GaveUp, Unsupported
+
+_OUR_PACKAGES = tuple(f"{Path(__file__).parents[2] / name}/" for name in ("harness", "solvers"))
+_LIBRARIES = (f"{sys.base_prefix}/lib", f"{sys.prefix}/lib", "<frozen")
+_CRASH_DUMP = "Fatal Python error"
+_CRASH_FRAME = re.compile(r'File "(.*)", line (\d+)')
+_LONGEST_LINE = 300
+_TAIL_LINES = 8
+
+
+class Stop(Exception):
+    """Ends a call from outside the solver. The arguments are a status and a message."""
+
+
+def explain_exception(error: BaseException, boards: int = 0) -> tuple[Status, str]:
+    """The status and message for an exception that came after so many boards."""
+    match error:
+        case Unsupported() if boards:
+            return Status.ERROR, f"raised Unsupported after yielding a board: {_text(error)}"
+        case Unsupported():
+            return Status.SKIPPED, _text(error) or "unsupported"
+        case GaveUp():
+            return Status.GAVE_UP, _text(error) or "gave up"
+        case Malformed():
+            return Status.WRONG, str(error)
+        case Unreadable():
+            return Status.ERROR, str(error)
+        case MemoryError():
+            return Status.MEMORY, f"ran out of memory{_locate(error)}"
+        case SystemExit():
+            return Status.ERROR, f"called sys.exit({error.code!r}) part-way{_locate(error)}"
+    headline, _, rest = f"{type(error).__name__}: {_text(error)}".rstrip(": ").partition("\n")
+    return Status.ERROR, f"raised {headline}{_locate(error)}\n{rest}".rstrip()
+
+
+def explain_death(code: int | None, output: str) -> str:
+    """The message for a worker that ended, or fell silent, without saying that it was done."""
+    if code is None:
+        return "closed or corrupted its connection to the harness"
+    if code >= 0:
+        return f"exited part-way with code {code}"
+    name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
+    dump = output.partition(_CRASH_DUMP)[2]
+    frames = _CRASH_FRAME.findall(dump.rpartition("Current thread")[2])
+    place = next((_place(file, line) for file, line in frames if is_users(file)), "")
+    return f"killed by {name} ({signal.strsignal(-code)}){place}"
+
+
+def with_output(message: str, output: str) -> str:
+    """Add the tail of what the solver printed."""
+    printed = output.partition(_CRASH_DUMP)[0].splitlines()
+    lines = [line[-_LONGEST_LINE:] for line in printed if line.strip()][-_TAIL_LINES:]
+    return "\n  ".join([f"{message}\nits last output:", *lines]) if lines else message
+
+
+def _text(error: BaseException) -> str:
+    try:
+        return str(error)[: _LONGEST_LINE * 4]
+    except Exception:
+        return ""
+
+
+def _locate(error: BaseException) -> str:
+    """The innermost line of the user's own code, or else of anybody's but ours."""
+    import traceback  # only a failing worker pays for the import
+
+    if isinstance(error, SyntaxError) and error.text:
+        return f"\n    {error.text.strip()[:_LONGEST_LINE]}"
+    frames = traceback.extract_tb(error.__traceback__)[::-1]
+    theirs = [frame for frame in frames if not frame.filename.startswith(_OUR_PACKAGES)]
+    for frame in sorted(theirs, key=lambda frame: not is_users(frame.filename)):
+        code = f"\n    {frame.line[:_LONGEST_LINE]}" if frame.line else ""
+        return _place(frame.filename, frame.lineno) + code
+    return ""
+
+
+def is_users(file: str) -> bool:
+    """Whether a source file is neither ours, nor Python's, nor an installed library's."""
+    return not file.startswith(_OUR_PACKAGES + _LIBRARIES) and "-packages/" not in file
+
+
+def _place(file: str, line: object) -> str:
+    return f" at {Path(file).name}, line {line}"

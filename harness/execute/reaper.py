@@ -1,0 +1,34 @@
+"""Killing a worker together with everything that it started."""
+
+import os
+import signal
+from collections.abc import Iterable
+from contextlib import suppress
+
+import psutil
+
+
+def descendants(pid: int) -> list[psutil.Process]:
+    try:
+        return psutil.Process(pid).children(recursive=True)
+    except psutil.Error:
+        return []
+
+
+def signal_group(leader: int, number: signal.Signals) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, number)
+
+
+def kill_tree(leader: int, seen_before: Iterable[psutil.Process] = ()) -> None:
+    """Kill a process group, and those descendants of its leader that have left the group."""
+    if leader != os.getpid():
+        signal_group(leader, signal.SIGSTOP)  # so that it starts nothing while we look
+    for process in {*descendants(leader), *seen_before}:
+        with suppress(psutil.Error):
+            process.kill()
+    signal_group(leader, signal.SIGKILL)
+
+
+def main(leader: str) -> None:
+    kill_tree(int(leader))

@@ -1,0 +1,128 @@
+"""The worker process: it loads one solver, then answers calls until it is killed."""
+
+import faulthandler
+import io
+import os
+import socket
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from time import perf_counter
+from typing import NoReturn
+
+from harness.execute.failures import explain_exception
+from harness.execute.fingerprint import identify
+from harness.execute.recorder import Recorder
+from harness.execute.usage import PeakMemory, cpu_seconds
+from harness.execute.wire import Channel, Signal, Tray
+from harness.results.outcome import Outcome, Profile, Startup
+from solvers.driver import Driver
+from solvers.errors import InputError, Unavailable
+from solvers.loading import load
+from solvers.protocol import Task
+from solvers.puzzle import Puzzle
+from solvers.spec import Spec
+
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+class Server:
+    driver: Driver
+
+    def __init__(self, channel: Channel, tray: Tray) -> None:
+        self._channel, self._tray = channel, tray
+        self._pid = os.getpid()
+        self._peak = PeakMemory()
+
+    def serve(self) -> NoReturn:
+        self._send(self._load(self._channel.receive()))
+        while True:
+            task, puzzle, self.driver.reading = self._channel.receive()
+            self._send(self._call(task, puzzle))
+
+    def _load(self, spec: Spec) -> Startup:
+        try:
+            self.driver = load(spec)
+            return Startup(Outcome(profile=self._profile()), *identify(spec, self.driver))
+        except BaseException as error:
+            refusal = error if type(error) in (InputError, Unavailable) else None
+            return Startup(Outcome(*explain_exception(error)), refusal=refusal)
+
+    def _call(self, task: Task, puzzle: Puzzle) -> Outcome:
+        recorder = Recorder(puzzle.n, self._tray, self._hand_over, self._reject)
+        try:
+            self.driver.prepare(task, puzzle)
+            self._peak.reset()
+            self._send(Signal.STARTED)
+            cpu, wall = cpu_seconds(), perf_counter()
+            reply = self.driver.answer(task, puzzle, recorder)
+            wall, cpu = perf_counter() - wall, cpu_seconds() - cpu
+        except BaseException as error:
+            return self._failure(error, recorder.boards)
+        our_own_work = wall - recorder.seconds - recorder.waited
+        return Outcome(
+            reply=replace(reply, stats=dict(reply.stats)),
+            profile=self._profile(),
+            seconds=recorder.seconds,
+            cpu_seconds=max(0.0, cpu - our_own_work),
+            peak_bytes=self._peak.read(),
+            reused_board=recorder.reused_board,
+        )
+
+    def _failure(self, error: BaseException, boards: int = 0) -> Outcome:
+        size = getattr(error, "size", None)
+        return Outcome(
+            *explain_exception(error, boards),
+            profile=self._profile(),
+            board_size=size if type(size) is int else None,
+        )
+
+    def _profile(self) -> Profile:
+        solver = self.driver
+        return Profile(
+            solver.style, solver.takes_puzzles, solver.tasks, solver.own_tasks, solver.reading
+        )
+
+    def _hand_over(self) -> None:
+        self._send(Signal.TRAY_FULL)
+        self._channel.receive()
+
+    def _reject(self, error: Exception) -> NoReturn:
+        # Unwinding would run the solver's own handlers, which might swallow the error or hang.
+        self._send(self._failure(error))
+        self._channel.receive()
+        raise EOFError
+
+    def _send(self, message: object) -> None:
+        if os.getpid() != self._pid:  # the solver forked, and its child came back here
+            os._exit(0)
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):
+                stream.flush()
+        self._channel.send(message)
+
+
+def main(channel: str, tray: str) -> None:
+    connection = socket.socket(fileno=int(channel))
+    connection.set_inheritable(False)
+    server = Server(Channel(connection), Tray(int(tray)))
+    os.close(int(tray))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True, encoding="utf-8", errors="replace")
+    faulthandler.enable()
+    _adopt_orphans()
+    try:
+        server.serve()
+    except (EOFError, OSError):
+        from harness.execute.reaper import kill_tree
+
+        kill_tree(os.getpid())
+
+
+def _adopt_orphans() -> None:
+    """Keep a descendant whose parent has exited in this process's tree, where it can be found."""
+    if sys.platform == "linux":
+        with suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)

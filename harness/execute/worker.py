@@ -1,0 +1,152 @@
+"""The harness's handle on a worker: it makes calls, and enforces the limits on them."""
+
+import pickle
+import select
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from time import monotonic
+from typing import Any
+
+from harness.execute.collector import Collector, OnBoards
+from harness.execute.failures import Stop, explain_death, with_output
+from harness.execute.limits import Limits, show_memory
+from harness.execute.process import Process
+from harness.execute.wire import Signal
+from harness.results.outcome import Outcome, Startup
+from harness.results.status import Status
+from solvers.notation.reading import Reading
+from solvers.protocol import Task
+from solvers.puzzle import Puzzle
+from solvers.registry import builtin
+from solvers.spec import Spec
+
+_TICK = 0.04
+_LEAST_STARTUP_SECONDS = 5
+_BUILTIN_STARTUP_SECONDS = 600
+_REMEMBERED_CALLS = 50
+_HARMLESS = (None, Status.SKIPPED, Status.GAVE_UP)
+
+
+class Worker:
+    """One solver in one process. It is killed after any failure, and then is of no more use."""
+
+    def __init__(self, spec: Spec, announce: Callable[[str], None] = lambda text: None) -> None:
+        self.spec = spec
+        self.history: deque[tuple[Task, Puzzle]] = deque(maxlen=_REMEMBERED_CALLS)
+        self.process = Process()
+        self._announce = announce
+        self._startup: Startup | None = None
+        self._peak = 0
+
+    def start(self, limits: Limits) -> Startup:
+        """Load the solver, unless that has been done."""
+        if self._startup is None:
+            began = monotonic()
+            try:
+                self._send(self.spec)
+                startup = self._await(self._startup_limits(limits), lambda: None)
+            except Stop as stop:
+                startup = Startup(Outcome(*stop.args))
+            outcome = self._conclude(startup.outcome)
+            message = outcome.message and f"could not be loaded: {outcome.message}"
+            outcome = replace(outcome, message=message, seconds=monotonic() - began)
+            self._startup = replace(startup, outcome=outcome)
+            if outcome.stopped:
+                self.process.kill()
+        return self._startup
+
+    def call(
+        self, task: Task, puzzle: Puzzle, reading: Reading, limits: Limits, on_boards: OnBoards
+    ) -> Outcome:
+        """Run the solver once. If `on_boards` stops it, the status is `unconfirmed`."""
+        if (loaded := self.start(limits).outcome).stopped:
+            return loaded
+        self.history.append((task, puzzle))
+        self._peak = 0
+        collector = Collector(self.process.tray, puzzle.n, on_boards)
+        self.process.resume()
+        try:
+            self._send((task, puzzle, reading))
+            message = self._await(self._startup_limits(limits), self._relay_progress)
+            deadline = monotonic() + limits.timeout
+            while isinstance(message, Signal):
+                if message is Signal.TRAY_FULL:
+                    deadline += collector.empty_tray()
+                    self._send(Signal.TRAY_EMPTIED)
+                message = self._await(limits, collector.peek, deadline)
+            outcome: Outcome = message
+        except Stop as stop:
+            outcome = Outcome(*stop.args)
+        peak = max(self._peak, outcome.peak_bytes or 0)
+        if not outcome.stopped and (peak := peak or self.process.resident_bytes()) > limits.memory:
+            outcome = Outcome(*_over_memory(limits).args)
+        outcome = self._conclude(replace(outcome, peak_bytes=peak or None))
+        collector.take_rest()
+        return outcome
+
+    def _conclude(self, outcome: Outcome) -> Outcome:
+        if outcome.stopped in _HARMLESS:
+            self.process.pause()
+            self.process.drain_output()
+            return outcome
+        self.process.kill()
+        return replace(outcome, message=with_output(outcome.message, self.process.tail))
+
+    def _await(
+        self, limits: Limits, on_tick: Callable[[], None], deadline: float | None = None
+    ) -> Any:
+        """The worker's next message. Meanwhile, keep its output drained and its limits enforced."""
+        process, channel = self.process, self.process.channel.socket.fileno()
+        deadline = deadline or monotonic() + limits.timeout
+        poller = select.poll()
+        poller.register(channel, select.POLLIN)
+        poller.register(process.output, select.POLLIN)
+        next_tick = monotonic() + _TICK
+        while True:
+            ready = dict(poller.poll(1000 * max(0.0, min(next_tick, deadline) - monotonic())))
+            if channel in ready:
+                return self._receive()
+            if process.output in ready and not process.drain_output():
+                poller.unregister(process.output)
+            if (now := monotonic()) >= deadline:
+                raise Stop(Status.TIMEOUT, f"stopped at the time limit of {limits.timeout:g} s")
+            if now >= next_tick:
+                # A forked child can hold the socket open after the worker itself has died.
+                if process.exit_code() is not None:
+                    raise self._death()
+                self._peak = max(self._peak, process.resident_bytes())
+                if self._peak > limits.memory:
+                    raise _over_memory(limits)
+                # Finding descendants is slow on a machine with thousands of processes.
+                next_tick = now + max(_TICK, 5 * (monotonic() - now))
+                on_tick()
+
+    def _send(self, message: object) -> None:
+        try:
+            self.process.channel.send(message)
+        except OSError:
+            raise self._death() from None
+
+    def _receive(self) -> Any:
+        try:
+            return self.process.channel.receive()
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise self._death() from None
+
+    def _death(self) -> Stop:
+        return Stop(Status.ERROR, explain_death(self.process.exit_code(wait=1), self.process.tail))
+
+    def _relay_progress(self) -> None:
+        """A warm-up that outlasts a tick is compiling, and may have said so."""
+        if lines := self.process.tail.strip().splitlines():
+            self._announce(lines[-1])
+
+    def _startup_limits(self, limits: Limits) -> Limits:
+        """A tight `--timeout` is meant for the search, not for imports and compilation."""
+        least = _BUILTIN_STARTUP_SECONDS if builtin(self.spec) else _LEAST_STARTUP_SECONDS
+        return replace(limits, timeout=max(limits.timeout, least))
+
+
+def _over_memory(limits: Limits) -> Stop:
+    return Stop(Status.MEMORY, f"stopped at the memory limit of {show_memory(limits.memory)}")

@@ -1,0 +1,159 @@
+"""Naming the bug behind wrong answers, when the evidence shows it.
+
+Each wrong answer yields `Clues`: the causes that fit it, each with the weight of its support. A
+cause is named only if it fits every wrong answer of that solver, with enough weight in all.
+"""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+import numpy as np
+
+from harness.judge.answer import Answer
+from harness.judge.boards import Boards
+from harness.judge.published import published_classes, published_solutions
+from harness.judge.rules import Rules
+from harness.judge.verdict import Judge
+from solvers.puzzle import Puzzle
+
+_ENOUGH = 3
+
+
+class Cause(StrEnum):
+    FROM_ONE = "columns are counted from 1, not 0"
+    REPEATED = "the same board is repeated (is one list reused, not copied?)"
+    SUM_DIAGONAL = "one diagonal direction is unchecked (row + column)"
+    DIFFERENCE_DIAGONAL = "one diagonal direction is unchecked (row - column)"
+    NO_DIAGONALS = "diagonals are not checked"
+    NEIGHBOURS = "only neighbouring rows are checked"
+    TRANSPOSED = "rows and columns are swapped (transposed)"
+    MIRRORED = "boards are mirrored"
+    MIRROR_SHORTCUT = "a symmetry shortcut is used on an asymmetric puzzle"
+    BLOCKS_IGNORED = "blocked squares are ignored"
+    PLACED_IGNORED = "placed queens are ignored"
+    STOPS_EARLY = "it stops after the first solution (if it is meant to, use --task first)"
+    ONE_PER_CLASS = "it gives one solution per symmetry class"
+
+
+Clues = dict[Cause, int]
+
+_IGNORED = (Cause.BLOCKS_IGNORED, Cause.PLACED_IGNORED)
+
+
+def diagnose(all_clues: Iterable[Clues]) -> str | None:
+    """The causes that all of one solver's wrong answers point to."""
+    all_clues = list(all_clues)
+    causes = [
+        cause
+        for cause in Cause
+        if all(cause in clues for clues in all_clues)
+        and sum(clues[cause] for clues in all_clues) >= _ENOUGH
+    ]
+    # Any rearranged solution also looks like one that ignores the puzzle, so the narrower wins.
+    if Cause.TRANSPOSED in causes or Cause.MIRRORED in causes:
+        causes = [cause for cause in causes if cause not in _IGNORED]
+    if tuple(causes) == _IGNORED:
+        return "blocked squares and placed queens are ignored"
+    return ", or ".join(causes) or None
+
+
+def find_clues(answer: Answer, judge: Judge) -> Clues:
+    """The causes that fit one wrong answer."""
+    sample = answer.sample
+    if sample is None:
+        return _shortfall_clues(answer, judge) if answer.finished else {}
+    boards = np.unique(sample, axis=0).astype(np.int64)
+    if len(boards) == 1 < len(sample):
+        return {Cause.REPEATED: _ENOUGH}
+    lone = {Cause.REPEATED: 0} if len(sample) == 1 else {}
+    return lone | _board_clues(boards, answer, judge)
+
+
+def _board_clues(boards: Boards, answer: Answer, judge: Judge) -> Clues:
+    puzzle = judge.puzzle
+    if boards.min() < 0 or boards.max() >= puzzle.n:
+        return {Cause.FROM_ONE: _ENOUGH} if Rules(puzzle).valid(boards - 1).all() else {}
+    attacked = int((~Rules(Puzzle(puzzle.n)).valid(boards)).sum())
+    if attacked:
+        return _attack_clues(boards, attacked)
+    return _shortfall_clues(answer, judge) | _constraint_clues(boards, answer, judge)
+
+
+def _attack_clues(boards: Boards, attacked: int) -> Clues:
+    rows = np.arange(boards.shape[1])
+    columns, sums, differences = (_has_repeat(boards + slope * rows) for slope in (0, 1, -1))
+    fits = {
+        Cause.SUM_DIAGONAL: not (columns or differences),
+        Cause.DIFFERENCE_DIAGONAL: not (columns or sums),
+        Cause.NEIGHBOURS: (abs(np.diff(boards)) > 1).all(),
+    }
+    fits[Cause.NO_DIAGONALS] = not columns and not any(fits.values())
+    # An unchecked rule lets through more bad boards than good; a stray bad board is another bug.
+    weight = attacked if 2 * attacked >= len(boards) else 0
+    if fits[Cause.NO_DIAGONALS] and attacked < 0.9 * len(boards):
+        weight = 0
+    return {cause: weight for cause, fit in fits.items() if fit}
+
+
+def _shortfall_clues(answer: Answer, judge: Judge) -> Clues:
+    if not answer.finished or answer.task == "first":
+        return {}
+    puzzle, clues = judge.puzzle, {}
+    total = judge.published or len(judge.known)
+    if answer.count == 1 and total > 1:
+        clues[Cause.STOPS_EARLY] = total - 1
+    if answer.count and answer.count == published_classes(puzzle) and _all_unalike(answer):
+        clues[Cause.ONE_PER_CLASS] = total - answer.count
+    if not puzzle.plain and answer.count and answer.count == published_solutions(Puzzle(puzzle.n)):
+        clues |= _ignored(bool(puzzle.blocked), bool(puzzle.placed), _ENOUGH)
+    return clues
+
+
+def _constraint_clues(boards: Boards, answer: Answer, judge: Judge) -> Clues:
+    """For boards that would all be right on a plain board."""
+    puzzle, n = judge.puzzle, judge.puzzle.n
+    rules = Rules(puzzle)
+    valid = rules.valid(boards)
+    if valid.all() and (puzzle.plain or not answer.listed):
+        return {}
+    whole = not answer.outcome.stopped and answer.task != "first" and len(boards) == answer.received
+    comparable = whole and judge.all_known
+    weight = _ENOUGH if comparable else int((~valid).sum())
+
+    clues = {}
+    mirrored = n - 1 - boards
+    for cause, images in (
+        (Cause.TRANSPOSED, boards.argsort(axis=1)),
+        (Cause.MIRRORED, mirrored),
+        (Cause.MIRRORED, boards[:, ::-1]),
+    ):
+        if rules.valid(images).all() and (not comparable or len(boards) == len(judge.known)):
+            clues[cause] = weight
+    if not valid.all() and (not comparable or valid.sum() == len(judge.known)):
+        on_blocks = not Rules(Puzzle(n, blocked=puzzle.blocked)).valid(boards).all()
+        off_queens = not Rules(Puzzle(n, placed=puzzle.placed)).valid(boards).all()
+        clues |= _ignored(on_blocks, off_queens, int((~valid).sum()))
+    symmetric = whole and np.array_equal(np.unique(mirrored, axis=0), boards)
+    if symmetric and (valid | rules.valid(mirrored)).all():
+        clues[Cause.MIRROR_SHORTCUT] = 1
+    return clues
+
+
+def _ignored(blocks: bool, placed: bool, weight: int) -> Clues:
+    return {cause: weight for cause, fits in zip(_IGNORED, (blocks, placed), strict=True) if fits}
+
+
+def _has_repeat(lines: Boards) -> bool:
+    return bool((np.diff(np.sort(lines)) == 0).any())
+
+
+def _all_unalike(answer: Answer) -> bool:
+    """Whether no board of its sample is a rotation or reflection of another."""
+    if answer.sample is None:
+        return True
+    boards = answer.sample.astype(np.int64)
+    images = [boards, boards.argsort(axis=1)]
+    images += [image[:, ::-1] for image in images]
+    images += [boards.shape[1] - 1 - image for image in images]
+    classes = {min(map(tuple, family)) for family in np.stack(images, axis=1).tolist()}
+    return len(classes) == len(boards)

@@ -1,0 +1,122 @@
+"""Verdicts. There is no vote: anyone's valid board refutes, and only a witness confirms."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from harness.judge.answer import Answer
+from harness.judge.boards import BoardSet
+from harness.judge.published import SOLUTIONS_SOURCE, published_solutions
+from harness.results.run import Evidence
+from harness.results.status import Status
+from solvers.puzzle import Puzzle
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    message: str = ""
+    confirmed_by: str | None = None
+    evidence: Evidence | None = None
+
+
+class Judge:
+    """Judges any of the answers to one puzzle in the light of them all."""
+
+    def __init__(self, puzzle: Puzzle, answers: Sequence[Answer]) -> None:
+        self.puzzle = puzzle
+        self.published = published_solutions(puzzle)
+        self.known = reduce(operator.or_, (a.boards for a in answers), BoardSet.empty(puzzle.n))
+        """Every valid board that anyone gave."""
+        spoken = (a for a in answers if a.finished and not a.outcome.reply.silent)
+        self._standing = [a for a in spoken if not self._refutation(a)]
+        # A `first` that found a board says nothing about how many there are.
+        self._witnesses = [a for a in self._standing if a.witness and _gives_total(a)]
+
+    @property
+    def all_known(self) -> bool:
+        """Whether `known` is shown to be every solution."""
+        proved = (witness.listed or witness.count == 0 for witness in self._witnesses)
+        return self.published == len(self.known) or any(proved)
+
+    def verdict(self, answer: Answer, silence_means_none: bool = False) -> Verdict:
+        outcome = answer.outcome
+        if answer.fault:
+            return Verdict(Status.WRONG, answer.fault.message, evidence=answer.fault.evidence)
+        if outcome.stopped:
+            return Verdict(outcome.stopped, outcome.message)
+        if outcome.reply.silent and not silence_means_none:
+            return _unexplained_silence(outcome.reply.chatter)
+        if not _gives_total(answer):
+            return Verdict(Status.OK, confirmed_by="checker")
+        if refutation := self._refutation(answer):
+            return refutation
+        if self.published is not None:
+            return Verdict(Status.OK, confirmed_by=SOLUTIONS_SOURCE)
+        return self._witnessed(answer)
+
+    def _refutation(self, answer: Answer) -> Verdict | None:
+        count = answer.count
+        if count is None or not _gives_total(answer):
+            return None
+        if answer.listed or count == 0:
+            missing = self.known - answer.boards
+            if len(missing):
+                evidence = Evidence("missing", next(iter(missing)))
+                return self._wrong(answer, evidence, missing=len(missing))
+        if self.published not in (None, count) or count < len(self.known):
+            return self._wrong(answer)
+        return None
+
+    def _wrong(self, answer: Answer, evidence: Evidence | None = None, missing: int = 0) -> Verdict:
+        truth = f"{len(self.known):,} valid {_boards(len(self.known))} found"
+        if self.published is not None:
+            truth = f"there are {self.published:,} ({SOLUTIONS_SOURCE})"
+        if answer.count and missing:
+            missing = (self.published or len(self.known)) - answer.count
+            truth += f": {missing:,} {'is' if missing == 1 else 'are'} missing"
+        return Verdict(Status.WRONG, f"{_claim(answer)}, but {truth}", evidence=evidence)
+
+    def _witnessed(self, answer: Answer) -> Verdict:
+        others = [witness for witness in self._witnesses if witness.witness != answer.witness]
+        # A listing has shown its boards, so it outweighs any bare number, even its own solver's.
+        if listing := next((witness for witness in self._witnesses if witness.listed), None):
+            if listing.count != answer.count:
+                message = f"{_claim(answer)}, but {listing.witness} listed all {listing.count:,}"
+                return Verdict(Status.WRONG, message)
+            others = [witness for witness in others if witness.count == listing.count]
+        if others and all(witness.count == answer.count for witness in others):
+            return Verdict(Status.OK, confirmed_by=others[0].witness)
+        rivals = (a for a in (*others, *self._standing) if _gives_total(a))
+        if not listing and (rival := next((a for a in rivals if a.count != answer.count), None)):
+            message = (
+                f"{_claim(answer)}, but {rival.witness or 'another answer'} has {rival.count:,}"
+            )
+            return Verdict(Status.DISPUTED, f"{message}, and no listing settles it")
+        return Verdict(Status.UNCONFIRMED, "no fault found, but no witness confirms it")
+
+
+def _gives_total(answer: Answer) -> bool:
+    return answer.task != "first" or answer.count == 0
+
+
+def _claim(answer: Answer) -> str:
+    if not answer.count:
+        return "gave no answer" if answer.outcome.reply.silent else "found no solution"
+    if answer.listed:
+        return f"listed {answer.count:,} solution{'s' * (answer.count != 1)}"
+    return f"counted {answer.count:,}"
+
+
+def _boards(count: int) -> str:
+    return "board was" if count == 1 else "boards were"
+
+
+def _unexplained_silence(chatter: str) -> Verdict:
+    if chatter:
+        return Verdict(Status.ERROR, f"printed nothing that reads as an answer: {chatter!r}")
+    return Verdict(
+        Status.UNCONFIRMED,
+        "gave no answer, and has solved no puzzle to show that this means there is none",
+    )

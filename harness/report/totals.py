@@ -1,0 +1,55 @@
+"""What `count` and `check` print."""
+
+from collections.abc import Sequence
+from typing import TextIO
+
+from harness.report.screen import Screen, headings, style_of
+from harness.report.wording import duration
+from harness.results.checkpoint import Total
+from harness.results.explanation import Explanation
+from harness.results.status import Status
+from harness.results.verification import Grade
+
+
+def write_total(totals: Sequence[Total], out: TextIO, aside: TextIO) -> None:
+    """The bare number goes to `out`, for scripts, and what is known about it to `aside`."""
+    for total in totals:
+        if total.count is not None:
+            print(total.count, file=out, flush=True)
+        if total.status in (Status.OK, Status.UNCONFIRMED):
+            remark = f"{total.solver}, {duration(total.seconds)}"
+            Screen(aside).prose(f"{_standing(total)} ({remark})", style_of(total.status))
+    _explain_failures(totals, Screen(aside))
+
+
+def write_totals(totals: Sequence[Total], out: TextIO, aside: TextIO) -> None:
+    rows = [
+        [
+            (total.puzzle, ""),
+            ("" if total.count is None else str(total.count), ""),
+            (total.solver, ""),
+            (duration(total.seconds), ""),
+            (_standing(total), style_of(total.status)),
+        ]
+        for total in totals
+    ]
+    heading = headings(["puzzle", "count", "solver", "time", "verdict"])
+    Screen(out).table([heading, *rows], left={0, 2, 4})
+    _explain_failures(totals, Screen(aside))
+
+
+def write_grade(grade: Grade, out: TextIO) -> None:
+    Screen(out).explain(Explanation.of_grade(grade), style_of(grade.status))
+
+
+def _standing(total: Total) -> str:
+    if total.status is Status.UNCONFIRMED:
+        return "unconfirmed: no count is published"
+    return f"matches {total.confirmed_by}" if total.status is Status.OK else total.status
+
+
+def _explain_failures(totals: Sequence[Total], screen: Screen) -> None:
+    for total in totals:
+        if total.status not in (Status.OK, Status.UNCONFIRMED):
+            title = f"{total.solver}: {total.status} on {total.puzzle}"
+            screen.explain(Explanation(title=title, message=total.message), style_of(total.status))

@@ -1,0 +1,78 @@
+"""The record of a long count."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from harness.results.run import PuzzleRecord
+from harness.results.status import Status
+from harness.results.storage import check_writable, load
+from solvers.errors import InputError
+from solvers.puzzle import Square
+
+CHECKPOINT_FORMAT = 1
+
+
+class PartRecord(Struct, frozen=True, array_like=True):
+    """The puzzle with some more squares blocked or placed, standing for `weight` like it."""
+
+    weight: int
+    blocked: tuple[Square, ...]
+    placed: tuple[Square, ...]
+
+
+class Progress(Struct, frozen=True):
+    """One puzzle's parts, kept here so that a release that splits differently can still resume."""
+
+    puzzle: PuzzleRecord
+    solver: str
+    fingerprint: str | None
+    """`None` for a built-in solver with default options, since any of those may finish a count."""
+    parts: tuple[PartRecord, ...]
+    counts: dict[int, int]
+    """By the index of each finished part, so that none can be counted twice."""
+
+
+class Checkpoint(Struct, frozen=True, kw_only=True):
+    format: int = CHECKPOINT_FORMAT
+    kind: Literal["checkpoint"]
+    puzzles: tuple[PuzzleRecord, ...]
+    progress: list[Progress]
+
+    def restart(self, old: Progress, parts: tuple[PartRecord, ...]) -> Progress:
+        """Begin a puzzle's count afresh, with these parts."""
+        new = replace(old, parts=parts, counts={})
+        self.progress[:] = [*(each for each in self.progress if each.puzzle != old.puzzle), new]
+        return new
+
+
+def open_checkpoint(path: Path | None, puzzles: tuple[PuzzleRecord, ...]) -> Checkpoint:
+    """What the file holds, or an empty checkpoint if there is no file yet."""
+    if path:
+        check_writable(path)
+    if not path or not path.exists():
+        return Checkpoint(kind="checkpoint", puzzles=puzzles, progress=[])
+    checkpoint = load(path, Checkpoint, "a checkpoint", CHECKPOINT_FORMAT)
+    if checkpoint.puzzles != puzzles:
+        sizes = ",".join(str(puzzle.n) for puzzle in checkpoint.puzzles[:10])
+        raise InputError(f"{path} is the checkpoint of another puzzle (n={sizes}): use a new file")
+    for progress in checkpoint.progress:
+        if not progress.counts.keys() <= set(range(len(progress.parts))):
+            raise InputError(f"{path} is damaged: it counts a part that it does not have")
+    return checkpoint
+
+
+@dataclass(frozen=True)
+class Total:
+    """What `count` found for one puzzle."""
+
+    puzzle: str
+    solver: str
+    status: Status
+    count: int | None = None
+    confirmed_by: str | None = None
+    message: str = ""
+    seconds: float = 0.0

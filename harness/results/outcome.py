@@ -1,0 +1,46 @@
+"""How one call to a solver ended, which is kept apart from whether it was right."""
+
+from dataclasses import dataclass, field
+
+from harness.results.status import Status
+from solvers.driver import Reply, Style
+from solvers.notation.reading import Reading
+from solvers.protocol import Task
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a worker knows about the solver that it has loaded."""
+
+    style: Style
+    takes_puzzles: bool
+    tasks: tuple[Task, ...]
+    own_tasks: tuple[Task, ...]
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Outcome:
+    stopped: Status | None = None
+    """Why the call did not finish, or `None` if it did."""
+    message: str = ""
+    reply: Reply = field(default_factory=Reply)
+    profile: Profile | None = None
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    peak_bytes: int | None = None
+    reused_board: bool = False
+    """It yielded one mutable object again and again."""
+    board_size: int | None = None
+    """The size of a board that was not of size n."""
+
+
+@dataclass(frozen=True)
+class Startup:
+    """How loading a solver ended."""
+
+    outcome: Outcome
+    version: str | None = None
+    fingerprint: str | None = None
+    refusal: BaseException | None = None
+    """The `InputError` or `Unavailable` that shows the request to be at fault, not the solver."""

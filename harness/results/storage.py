@@ -1,0 +1,94 @@
+"""Versioned JSON files that are whole at every moment."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from harness.results.run import FORMAT, Run
+from solvers.errors import InputError
+from solvers.notation.decoding import open_text
+
+T = TypeVar("T")
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def save(record: msgspec.Struct, path: Path) -> None:
+    """Replace the file in one step, so that a kill or a full disk leaves the old one as it was."""
+    target = path.resolve()
+    draft = _draft_beside(target)
+    try:
+        with draft.open("xb") as stream:
+            stream.write(msgspec.json.encode(record) + b"\n")
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse now a file that could not be written when the work is done."""
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"cannot write {path}: it is not a regular file")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"cannot write {path}: it is read-only")
+        draft = _draft_beside(path.resolve())
+        draft.touch(exist_ok=False)
+        draft.unlink()
+    except FileNotFoundError:
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}") from None
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def load(path: Path, kind: type[T], noun: str, newest: int) -> T:
+    """Read and validate a record. `noun` names it in errors."""
+    try:
+        with path.open("rb") as stream:
+            text = open_text(stream).read()
+        version = msgspec.json.decode(text, type=_Header).format
+        if version > newest:
+            raise InputError(
+                f"{path} has format {version}, newer than this release reads ({newest}): "
+                "upgrade queens-harness"
+            )
+        return msgspec.json.decode(text, type=kind)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path} is not {noun}: {error}") from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"{path} is truncated, damaged or not {noun}: {error}") from error
+
+
+def load_run(path: str | os.PathLike[str]) -> Run:
+    """Read a run that `compare` saved or printed as JSON."""
+    run = load(Path(path), Run, "a saved run", FORMAT)
+    for result in run.results:
+        if result.puzzle not in run.puzzles or result.solver not in run.solvers:
+            raise InputError(
+                f"{path} is damaged: it has a result for {result.solver} on {result.puzzle}, "
+                "but does not list both"
+            )
+        if (result.seconds is None) == (result.status == "ok"):
+            raise InputError(
+                f"{path} is damaged: only an ok result has seconds, and every one does, "
+                f"but not {result.solver} on {result.puzzle}"
+            )
+    return run
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")

@@ -1,0 +1,87 @@
+"""`check`: judge a solver's saved or piped output."""
+
+from array import array
+from itertools import chain
+from typing import BinaryIO
+
+import numpy as np
+
+from harness.execute.failures import explain_exception
+from harness.judge.answer import Answer
+from harness.judge.boards import Boards
+from harness.judge.checker import Checker
+from harness.judge.diagnosis import diagnose, find_clues
+from harness.results.outcome import Outcome
+from harness.results.run import PuzzleRecord
+from harness.results.status import Status
+from harness.results.verification import Grade
+from harness.workflows.examiner import Examiner
+from harness.workflows.session import Session
+from solvers.notation.printout import Printout
+from solvers.notation.reading import Malformed, Reading, Unreadable
+from solvers.protocol import GaveUp, Solution, Task
+from solvers.puzzle import Puzzle
+
+_BATCH_COLUMNS = 1 << 17
+
+
+def check(
+    stream: BinaryIO, name: str, puzzle: Puzzle, task: Task, reading: Reading, session: Session
+) -> Grade:
+    """Every board is checked, even for `first`: a bad one anywhere is a fault."""
+    printout = Printout(puzzle.n, task, reading, plain=puzzle.plain)
+    answer = _read(stream, printout, puzzle, task, session.settings.limits.memory)
+    # Nothing here can show what a program means by silence, so it is never taken for "none".
+    finding = session.run(lambda: Examiner(session).judge(answer, puzzle, silence_means_none=False))
+    verdict, wrong = finding.verdict, finding.status is Status.WRONG
+    return Grade(
+        solver=name,
+        status=verdict.status,
+        cases=int(verdict.status is Status.OK),
+        message=verdict.message or _describe(answer, verdict.confirmed_by),
+        counterexample=PuzzleRecord.of(puzzle) if wrong else None,
+        tasks=(task,),
+        diagnosis=diagnose([find_clues(answer, finding.judge)]) if wrong else None,
+        evidence=verdict.evidence,
+        notes=tuple(filter(None, [printout.reading.describe()])),
+    )
+
+
+def _read(stream: BinaryIO, printout: Printout, puzzle: Puzzle, task: Task, memory: int) -> Answer:
+    lines = array("Q")
+    checker = Checker(puzzle, memory, lambda index: f"the board on line {lines[index]:,}")
+    batch: list[Solution] = []
+
+    def flush() -> bool:
+        boards = _as_array(batch, puzzle.n)
+        batch.clear()
+        return checker.take(boards)
+
+    try:
+        for line, board in printout.read(stream):
+            lines.append(line)
+            batch.append(board)
+            if len(batch) * puzzle.n >= _BATCH_COLUMNS and not flush():
+                outcome = Outcome(Status.UNCONFIRMED)
+                break
+        else:
+            outcome = Outcome(reply=printout.reply)
+    except (Malformed, Unreadable, GaveUp) as error:
+        outcome = Outcome(*explain_exception(error))
+    if batch:
+        flush()
+    return Answer.checked(task, outcome, checker)
+
+
+def _as_array(boards: list[Solution], n: int) -> Boards:
+    try:
+        return np.fromiter(chain.from_iterable(boards), np.int64).reshape(-1, n)
+    except OverflowError:  # such a column is off the board, and stays so
+        return np.array(boards, object).clip(-(2**62), 2**62).astype(np.int64)
+
+
+def _describe(answer: Answer, confirmed_by: str | None) -> str:
+    if answer.task == "first" and answer.count:
+        return "a valid solution" if answer.count == 1 else f"{answer.count:,} valid solutions"
+    found = f"{answer.count:,} solution{'s' * (answer.count != 1)}"
+    return f"{found}{', valid and distinct' * bool(answer.received)}; confirmed by {confirmed_by}"

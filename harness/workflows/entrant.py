@@ -1,0 +1,134 @@
+"""One solver through a whole workflow, with all that has been learnt about it."""
+
+from dataclasses import replace
+from functools import partial
+
+from harness.execute.limits import Limits
+from harness.execute.worker import Worker
+from harness.judge.answer import Answer
+from harness.judge.published import published_solutions
+from harness.judge.verdict import Judge
+from harness.results.outcome import Outcome, Profile, Startup
+from harness.results.status import Status
+from harness.workflows.attempt import Attempt, Call, History
+from harness.workflows.lineup import Pick
+from harness.workflows.session import Session
+from solvers.errors import InputError
+from solvers.notation.reading import Reading
+from solvers.protocol import TASKS, Task
+from solvers.puzzle import Puzzle
+
+# Boards this small are quick for anyone, and no board, count or size on them looks like another.
+_PROBES = (Puzzle(5), Puzzle(6))
+_PROBE_SECONDS = 3
+
+
+class Entrant:
+    def __init__(self, pick: Pick, session: Session, fresh: bool = False) -> None:
+        self.spec, self.name, self.named = pick.spec, pick.spec.name, pick.named
+        self.startup = Startup(Outcome())
+        self.profile = Profile("protocol", True, TASKS, TASKS, Reading())
+        self.fresh = fresh
+        """Whether each call gets a new worker."""
+        self.has_solved = False
+        """Whether it has answered a solvable puzzle correctly, which gives its silence meaning."""
+        self.ignores_n: str | None = None
+        self._session = session
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        program = self.profile.style == "program"
+        notes = (self.profile.reading.describe(), "times include process start-up" * program)
+        return tuple(filter(None, notes))
+
+    async def introduce(self, task: Task) -> None:
+        """Load it. If it does not follow the protocol, find out how to read its answers."""
+        limits = self._session.settings.limits
+        self.startup = await self._session.jobs.run(self.spec, partial(Worker.start, limits=limits))
+        if self.startup.refusal and self.named:
+            raise InputError(str(self.startup.refusal))
+        self._learn(self.startup.outcome)
+        if self.profile.style != "protocol":
+            await self._probe(task, replace(limits, timeout=min(limits.timeout, _PROBE_SECONDS)))
+
+    async def ask(self, task: Task, puzzle: Puzzle, limits: Limits | None = None) -> Attempt:
+        attempt = await self._call(task, puzzle, limits, fresh=self.fresh)
+        if self.profile.style == "protocol":
+            return attempt
+        if self.profile.style == "function" and attempt.earlier and self.fails(attempt, puzzle):
+            attempt = await self._rule_out_state(attempt, puzzle, limits)
+        answer = attempt.answer
+        if answer.count and self._status(answer, puzzle) is Status.OK:
+            self.has_solved = True
+        return attempt
+
+    def fails(self, attempt: Attempt, puzzle: Puzzle) -> bool:
+        """Whether an answer can be seen to be bad with no other to compare it with."""
+        return self._status(attempt.answer, puzzle).failed
+
+    def _status(self, answer: Answer, puzzle: Puzzle) -> Status:
+        return Judge(puzzle, [answer]).verdict(answer, self.has_solved).status
+
+    async def _call(
+        self, task: Task, puzzle: Puzzle, limits: Limits | None, fresh: bool, after: History = ()
+    ) -> Attempt:
+        limits = limits or self._session.settings.limits
+        call = Call(task, puzzle, limits, self.profile.reading, after)
+        attempt = await self._session.jobs.run(self.spec, call, fresh=fresh, near=puzzle)
+        self._learn(attempt.answer.outcome)
+        return attempt
+
+    def _learn(self, outcome: Outcome) -> None:
+        self.profile = outcome.profile or self.profile
+        if outcome.reused_board:
+            self._session.warn(
+                f"{self.name} yields one list again and again. Each board was taken as it was "
+                "when yielded, but list(solve(...)) would lose them: yield tuple(board)."
+            )
+
+    async def _rule_out_state(
+        self, failed: Attempt, puzzle: Puzzle, limits: Limits | None
+    ) -> Attempt:
+        """Forgive a failure only if a new worker passes and a replay of the old one fails again.
+
+        Without the replay, a solver that is wrong at random would pass on its second try.
+        """
+        task = failed.answer.task
+        anew = await self._call(task, puzzle, limits, fresh=True)
+        if self._status(anew.answer, puzzle) not in (Status.OK, Status.UNCONFIRMED):
+            return anew if self.fails(anew, puzzle) else failed
+        replay = await self._call(task, puzzle, limits, fresh=True, after=failed.earlier)
+        if not self.fails(replay, puzzle):
+            return failed
+        self.fresh = True
+        self._session.warn(
+            f"{self.name} is right only in a fresh process, so each call gets one. It probably "
+            "keeps its answer in a global: reset that at the start of each call."
+        )
+        return anew
+
+    async def _probe(self, task: Task, limits: Limits) -> None:
+        sizes, counts = set(), set()
+        for puzzle in _PROBES:
+            answer = (await self.ask(self._offered(task), puzzle, limits)).answer
+            if answer.task not in self.profile.tasks:
+                answer = (await self.ask(self._offered(task), puzzle, limits)).answer
+            if answer.outcome.stopped and answer.outcome.stopped.hit_limit:
+                return
+            sizes.add(answer.outcome.board_size or (puzzle.n if answer.received else None))
+            counts.add(answer.outcome.reply.count)
+        self.ignores_n = _explain_constant(sizes, counts)
+
+    def _offered(self, task: Task) -> Task:
+        return task if task in self.profile.tasks else self.profile.own_tasks[0]
+
+
+def _explain_constant(sizes: set[int | None], counts: set[int | None]) -> str | None:
+    """`sizes` and `counts` are what it gave for boards of different sizes."""
+    if len(sizes) == 1 and (size := sizes.pop()):
+        return f"its output does not change with n: its boards are {size}×{size}, so use --n {size}"
+    if len(counts) == 1 and (count := counts.pop()):
+        fits = (n for n in range(4, 28) if published_solutions(Puzzle(n)) == count)
+        remedy = next((f", so use --n {n}" for n in fits), "")
+        return f"its output does not change with n: it always counts {count:,}{remedy}"
+    return None

@@ -1,0 +1,106 @@
+"""One solver on one puzzle: its calls, which of them are samples, and the result they make."""
+
+from statistics import median
+
+from harness.judge.answer import Answer
+from harness.judge.verdict import Judge, Verdict
+from harness.results.outcome import Outcome
+from harness.results.run import Result
+from harness.results.status import Status
+from harness.workflows.attempt import Attempt
+from harness.workflows.entrant import Entrant
+from solvers.notation.puzzle_files import NamedPuzzle
+from solvers.registry import builtin
+
+_BUDGET_SECONDS = 0.3
+_MOST_SAMPLES = 7
+_WARM_UP_MATTERS_BELOW = 0.05
+_ONE_OFF_WORK_UP_TO = 5.0
+
+
+class Trial:
+    """`repeat` is the number of samples to take, or `None` for as many as a small budget allows."""
+
+    def __init__(self, entrant: Entrant, named: NamedPuzzle, repeat: int | None) -> None:
+        self.entrant, self._named, self._repeat = entrant, named, repeat
+        self.answers: list[Answer] = []
+        """The first answer, and the first to differ from it, which ends the calls."""
+        self._outcomes: list[Outcome] = []
+        self._hosts: set[str] = set()
+        self._cost = 0.0
+        self._warm_ups = 0
+        self._failed = False
+
+    def add(self, attempt: Attempt) -> None:
+        answer = attempt.answer
+        if not self.answers:
+            self._warm_ups = int(self._is_warm_up(attempt))
+            self._failed = not answer.finished or self.entrant.fails(attempt, self._named.puzzle)
+        if not self.answers or _gist(answer) != _gist(self.answers[0]):
+            self.answers.append(answer)
+        self._outcomes.append(answer.outcome)
+        self._hosts.add(attempt.host)
+        self._cost += attempt.cost
+
+    @property
+    def wants_more(self) -> bool:
+        if self._failed or len(self.answers) > 1:
+            return False
+        calls = len(self._outcomes)
+        samples = calls - self._warm_ups
+        if self._repeat or not samples:
+            return samples < (self._repeat or 1)
+        return samples < _MOST_SAMPLES and self._cost * (calls + 1) / calls <= _BUDGET_SECONDS
+
+    def judged(self, judge: Judge) -> tuple[Answer, Verdict]:
+        """Its worst answer, with the verdict on that."""
+        pairs = ((a, judge.verdict(a, self.entrant.has_solved)) for a in self.answers)
+        return min(pairs, key=lambda pair: (pair[1].status is Status.OK, pair[1].status.precedence))
+
+    def result(self, answer: Answer, verdict: Verdict) -> Result:
+        finished = [outcome for outcome in self._outcomes if not outcome.stopped]
+        sampled = finished[self._warm_ups :] or finished
+        samples = tuple(outcome.seconds for outcome in sampled)
+        peaks = [outcome.peak_bytes for outcome in self._outcomes if outcome.peak_bytes]
+        unexplained = answer.outcome.reply.silent and not self.entrant.has_solved
+        return Result(
+            puzzle=self._named.name,
+            n=self._named.puzzle.n,
+            solver=self.entrant.name,
+            status=verdict.status,
+            count=None if unexplained else answer.count,
+            confirmed_by=verdict.confirmed_by,
+            seconds=median(samples) if verdict.status is Status.OK else None,
+            samples=samples,
+            peak_bytes=max(peaks, default=None),
+            digest=answer.digest if answer.task == "all" and not unexplained else None,
+            stats=dict(answer.outcome.reply.stats),
+            message=self._which_call(answer) + verdict.message,
+            evidence=verdict.evidence,
+            first_seconds=finished[0].seconds if finished else None,
+            cpu_seconds=median(outcome.cpu_seconds for outcome in sampled) if sampled else None,
+            host=", ".join(sorted(self._hosts)) or None,
+            diagonals=self._named.diagonals,
+        )
+
+    def _is_warm_up(self, first: Attempt) -> bool:
+        """Whether the first call is too cold to be a sample, and cheap enough to make again."""
+        seconds, cold = first.answer.outcome.seconds, not first.earlier
+        if self.entrant.fresh:
+            return False
+        # Built-in solvers do their one-off work off the clock; others may import or compile late.
+        if cold and self.entrant.profile.style == "protocol" and not builtin(self.entrant.spec):
+            return seconds < _ONE_OFF_WORK_UP_TO
+        return seconds < _WARM_UP_MATTERS_BELOW and (cold or self._repeat != 1)
+
+    def _which_call(self, answer: Answer) -> str:
+        if len(self.answers) == 1:
+            return ""
+        calls = len(self._outcomes)
+        if answer is self.answers[0]:
+            return f"on call 1 (call {calls} answered differently): "
+        return f"on a repeat (call {calls}, after {calls - 1} with no such fault): "
+
+
+def _gist(answer: Answer) -> tuple[object, ...]:
+    return answer.finished, answer.outcome.reply.silent, answer.count, answer.digest
