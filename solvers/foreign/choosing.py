@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from enum import IntEnum, auto
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -18,13 +19,26 @@ _SOLVING = re.compile(r"queen|sol[vun]|nq|search|backtrack|count|total|first|^ru
 _SHOWING = re.compile(r"(print|show|display|draw|main|demo|bench|time)")
 _HELPING = re.compile(
     r"(is|can|has|test|check|valid|verify|safe|attack|conflict|init|make|create|new|empty|reset|"
-    r"clear|setup|format|render|parse|read|input|usage)(ate|s|ialize|ialise)?(_|$)"
+    r"clear|setup|format|render|parse|read|input|usage)(ate|s|ialize|ialise)?(_|$)|"
+    r"(build|generate|get)_(board|grid)$"
 )
 _DERIVED = re.compile(r"count|total|num|first|one")
 _PART_OF_A_SEARCH = re.compile(
     r"[rcij]|.*(row|col|board|grid|state|sol|pos|perm|path|depth|level|index|idx|arg|res).*",
     re.IGNORECASE,
 )
+
+
+class _Tier(IntEnum):
+    """The evidence that a callable is the solver, strongest first."""
+
+    PUZZLE = auto()
+    SIZE = auto()
+    ANY_PARAMETER = auto()
+    FIXED_SIZE = auto()
+    ANY_NAME = auto()
+    MAIN = auto()
+    GUESS = auto()
 
 
 def members(module: ModuleType) -> dict[str, Any]:
@@ -69,12 +83,12 @@ def likeliest(candidates: Iterable[Candidate]) -> list[Candidate]:
     return [a for a in rivals if not any(_yields_to(a, b) for b in rivals if b is not a)] or rivals
 
 
-def _rank(candidate: Candidate) -> tuple[int, int] | None:
+def _rank(candidate: Candidate) -> tuple[_Tier, int] | None:
     """Lower is likelier, and `None` is a helper."""
     name = _words(candidate)
     if name == "__init__":  # a constructor counts only if it runs the search itself
         runs = any(_SOLVING.search(used.lower()) for used in _methods_used(candidate))
-        return (1, 1) if runs else None
+        return (_Tier.SIZE, 1) if runs else None
     if (name.startswith("_") and name != "__call__") or _HELPING.match(name):
         return None
     if candidate.constructed and _is_run_by_constructor(candidate):
@@ -83,13 +97,14 @@ def _rank(candidate: Candidate) -> tuple[int, int] | None:
     naming = 2 if showing else 0 if solving else 3
     match candidate.takes:
         case "puzzle":
-            return 0, naming
+            return _Tier.PUZZLE, naming
         case "n":
-            return (1 if solving or name == "main" else 2), naming
-        case "something":
-            return None if _is_a_step(candidate) or showing else (2 if solving else 4, naming)
-        case "nothing":
-            return (3, naming) if name == "main" or (solving and not showing) else None
+            return (_Tier.SIZE if solving or name == "main" else _Tier.ANY_NAME), naming
+        case "something" if not (showing or _is_a_step(candidate)):
+            return (_Tier.ANY_PARAMETER if solving else _Tier.GUESS), naming
+        case "nothing" if solving and not showing:
+            return _Tier.FIXED_SIZE, naming
+    return (_Tier.MAIN, naming) if name == "main" and candidate.takes == "nothing" else None
 
 
 def _is_a_step(candidate: Candidate) -> bool:

@@ -17,6 +17,8 @@ from solvers.notation.reading import TELLING_SIZE, Malformed, Reading, Unreadabl
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
+_PUZZLE_PARTS = ("n", "columns", "blocked", "placed")
+
 
 class Function(Foreign):
     style: Style = "function"
@@ -104,11 +106,20 @@ def _run(call: Callable[[int], Any], n: int, printed: Printed) -> Any:
         # Calling exit() once a board is printed is a common way out of a recursion.
         is_done = isinstance(error, SystemExit) and not error.code and printed.printout.boards
         if not (is_done or (printed.trusted and (printed.failure or printed.satisfied))):
+            _explain(error)
             raise
     finally:
         printed.stop()
     console.flush()
     return value
+
+
+def _explain(error: BaseException) -> None:
+    """Give the remedy if the error comes from how we called it."""
+    if isinstance(error, EOFError):
+        raise Unreadable("it reads standard input: run it as a program, with cmd:") from error
+    if isinstance(error, AttributeError) and type(error.obj) is int and error.name in _PUZZLE_PARTS:
+        raise Unreadable("it was given n but wants a Puzzle: name its parameter puzzle") from error
 
 
 def _may_return_an_answer(function: Any) -> bool:

@@ -20,12 +20,12 @@ def split_cells(line: str, n: int) -> str | None:
     line = line.rstrip().replace("\ufe0f", "")
     if len(line) < 16 * n + 16 and (labelled := _ROW_LABEL.fullmatch(line)):
         line = labelled[1].rstrip()
-    cells = _framed(line, n) or _plain(_BARS.sub(" ", line))
+    cells = _framed(line, n) or _plain(_BARS.sub(" ", line), n)
+    if cells is None or len(cells) != n:
+        cells = _chequered(line, n) or _wide(line, n) or cells
     if cells is None or not _SYMBOLS.issuperset(cells):
         return None
-    if "0" in cells and "." in cells:  # a timing, such as 0.001
-        return None
-    return cells if len(cells) == n else _chequered(line, n) or cells
+    return None if "0" in cells and "." in cells else cells  # 0.001 is a timing
 
 
 def is_ruling(cells: str) -> bool:
@@ -48,7 +48,7 @@ class QueenFinder:
         if (queens := sum(map(cells.count, found))) != 1:
             shown = cells if len(cells) <= 40 else f"{cells[:40]}…"
             raise Malformed(f"the row {shown} has {f'{queens} queens' if queens else 'no queen'}")
-        return cells.index(*found)  # type: ignore[arg-type]
+        return min(map(cells.index, found))
 
 
 def _framed(line: str, n: int) -> str | None:
@@ -62,20 +62,32 @@ def _framed(line: str, n: int) -> str | None:
     return "".join(cells) if all(len(cell) == 1 for cell in cells) else None
 
 
-def _plain(line: str) -> str | None:
+def _plain(line: str, n: int) -> str | None:
+    """Cells that are all apart or all together. Among letters, n of them may be spaced anyhow."""
     words = line.replace(",", " ").split()
     cells = "".join(words)
-    return cells if cells and len(words) in (1, len(cells)) else None
+    is_even = len(words) in (1, len(cells))
+    return cells if cells and (is_even or (len(cells) == n and "Q" in cells)) else None
+
+
+def _wide(line: str, n: int) -> str | None:
+    """Cells three characters wide inside an outer frame, as in our own chequered drawing."""
+    if len(line) != 3 * n + 2 or line[0] + line[-1] not in ("||", "││"):
+        return None
+    inside = line[1:-1].replace("░░░", " . ").replace("(P)", " Q ").replace("(♕)", " Q ")
+    padding = inside[0::3] + inside[2::3]
+    return None if padding.strip() else inside[1::3].replace(" ", ".")
 
 
 def _chequered(line: str, n: int) -> str | None:
-    """Cells that alternate between a dot and a space, of which the last may have been trimmed."""
-    if len(line) not in (n - 1, n) or "." not in line:
+    """Cells that alternate between a mark and a space, of which the last may have been trimmed."""
+    if len(line) > n and line[1::2].isspace():
+        line = line[::2]
+    if len(line) not in (n - 1, n):
         return None
     cells = line.ljust(n)
-    for pattern in (". " * n, " ." * n):
-        if all(
-            cell == empty or cell in QUEENS for cell, empty in zip(cells, pattern, strict=False)
-        ):
-            return cells.replace(" ", ".")
+    for pair in (". ", " .", "- ", " -"):
+        fits = (cell == pair[i % 2] or cell in QUEENS for i, cell in enumerate(cells))
+        if pair.strip() in cells and all(fits):
+            return cells.replace(" ", pair.strip())
     return None

@@ -9,9 +9,14 @@ from solvers.notation.reading import Unreadable
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z]|\][^\x07\x1b\n]*\x07)|\ufeff")
 
 
+def longest_line(n: int) -> int:
+    """Far more characters than any one board or sentence needs."""
+    return (1 << 16) + 32 * n
+
+
 class Lines:
     def __init__(self, n: int) -> None:
-        self._limit = (1 << 16) + 32 * n
+        self._limit = longest_line(n)
         self._pieces: list[str] = []
         self._length = 0
         self._count = 0

@@ -11,7 +11,7 @@ _DEEPEST = 8
 _SCALAR_TYPE = re.compile(r"\b(?:np|numpy)\.(?:u?int|float|str_|bool)\d*\(([^()]*)\)")
 _TOKEN = re.compile(
     r"""[\s,;]*+(?:
-      \[(?P<flat>\d{1,18}+(?:(?:,\ ?|\ +)\d{1,18}+)*+)\]
+      (?:(\[)|\() (?P<flat>\d{1,18}+(?:(?:,\ ?|\ +)\d{1,18}+)*+) (?(1)\]|\))
     | (?P<ignored>dtype=[\w.'<]+|shape=\([\d, ]*\)|-?\d+\.\.\d+|$)
     | (?P<open>(?:array(?:\dd)?|matrix|frozenset|list|deque)\(|[\[({])
     | (?P<close>[\])}])
@@ -33,13 +33,16 @@ class Group(list[Any]):
     opener: str
 
 
-def tokens(text: str) -> list[re.Match[str]] | None:
-    """The tokens of `text`, or `None` if any of it is not part of a literal."""
+def tokens(text: str, n: int) -> list[re.Match[str]] | None:
+    """The tokens of `text`, or `None` if it is no literal or far too long to hold boards."""
     text = _SCALAR_TYPE.sub(r"\1", text)
     found: list[re.Match[str]] = []
-    position = 0
+    position = unbracketed = 0
     while position < len(text):
         if (token := _TOKEN.match(text, position)) is None or len(found) > LONGEST >> 4:
+            return None
+        unbracketed = 0 if token.lastgroup in ("open", "close", "flat") else unbracketed + 1
+        if unbracketed > 4 * n + 1024:
             return None
         found.append(token)
         position = token.end()

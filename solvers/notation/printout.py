@@ -93,8 +93,10 @@ class Printout:
         elif size := self._tally.other_size:
             self._shapes.settle(gives="count")
             raise Malformed(f"it printed the total for n={size}, not for n={self._n}", size=size)
+        elif self._scanner.empty:
+            self.reply = Reply()
         else:
-            self.reply = Reply(silent=not self._scanner.empty, chatter=self._chatter.strip())
+            self.reply = Reply(silent=True, chatter=self._chatter.strip())
 
     def _counted(self, total: int) -> Reply:
         if total and self._n >= TELLING_SIZE and self._shapes.reading.shape is None:

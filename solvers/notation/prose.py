@@ -16,7 +16,7 @@ PROMPT = _pattern(
     r"(?:\([^()]*\)|[^:?>=(])*+[:?>=]+ ?|\s*[a-z][a-z ]*\? ?"
 )
 HEADING = _pattern(
-    r"[\s=*#-]*+(?:solution|board|case|i\s*=)?\s*+(?:no\.?|number)?[\s#]*+\d+"
+    r"[\s=*#-]*+(?:solution|board|case|i\s*=)?\s*+(?:no\.?|number)?[\s#]*+\d{1,18}"
     r"(?: of \d+)?[\s:.=*#-]*"
 )
 WHOLE_NUMBER = r"\d{1,3}(?:[,_' \u00a0\u202f]\d{3}){1,12}(?!\d)|\d{1,60}"
@@ -29,7 +29,7 @@ _NONE = _pattern(
 )
 _NUMBER = rf"(?<![\w.-])(?P<total>-?(?:{WHOLE_NUMBER}))(?!\w|[.,:/]\d|\s*%)"
 _BOARDS = r"(?:solution|way|arrangement|placement|configuration|board|answer|result|model)"
-_PLURAL = rf"(?:{_BOARDS}(?:s|\(s\))|solution[ _]?count|(?:number|no\.?) of solution)(?![a-z])"
+_PLURAL = rf"(?:{_BOARDS}(?:s|\(s\))|solution[ _]?count|(?:total|of) solution)(?![a-z])"
 _FILLER = r"(?:the|final|total|count|counter|answer|ans|result|number|found|there|is|are|in)"
 _TOTALS = [
     _pattern(rf"{_PLURAL}[^\d]*?(?:[:=>]|\b(?:is|are|was|were))\s*{_NUMBER}"),
@@ -39,7 +39,7 @@ _TOTALS = [
 ]
 _OTHER_FIGURE = _pattern(
     r"time|elapsed|took|second|node|step|call|iteration|backtrack|fail|branch|thread|"
-    r"tried|tested|checked|explored|visited|attempt|partial|limit|max|\bper\b"
+    r"tried|tested|checked|explored|visited|attempt|partial|limit|max|so far|\bper\b"
 )
 _TIMING = _pattern(
     r"(?<![\w.])(?:[\d.]++(?:e-?\d+)?\s*(?:[mµμun]?s|[a-z]*sec(?:ond)?s?|minutes?)\b|\d+\.\d+)"
@@ -100,6 +100,7 @@ def totals_in(line: str, n: int) -> Iterator[Total]:
 
 def looks_like_a_board(line: str, n: int) -> bool:
     """Whether a line that could not be read is too much like a board to pass as prose."""
+    line = re.sub(r"\bnp\.\w+", " ", line)
     numbers = re.findall(r"(?<![\w.])(?:0|[1-9]\d{0,8})(?!\w|\.\d)", line)
     small = sum(int(number) <= n for number in numbers)
     small += len(re.findall(r"\b[a-z]\d\d?\b", line))
@@ -108,11 +109,14 @@ def looks_like_a_board(line: str, n: int) -> bool:
         return True
     if any(re.search("[Qq♛♕]", run) for run in _CELL_RUN.findall(line)):
         return True
+    if not words and re.search(r"(?<![.\d])\d{19}", line):
+        return True
     marks = line.replace(" ", "")
     cells = sum(map(marks.count, "._Q♛♕"))
     return not words and not numbers and cells >= max(3, len(marks) - 2) and len(set(marks)) > 1
 
 
 def _wording(clause: str, found: re.Match[str]) -> str:
-    """The words that go with a match: its own, and those since the figure before it."""
-    return re.split(r"\d", clause[: found.start()])[-1] + found[0]
+    """The words that go with a match: its own, those since the figure before it, and "so far"."""
+    unfinished = " so far" if "so far" in clause else ""
+    return re.split(r"\d", clause[: found.start()])[-1] + found[0] + unfinished

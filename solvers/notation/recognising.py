@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from solvers.notation import literals
 from solvers.notation.cells import MARKS, QUEENS, is_ruling, split_cells
+from solvers.notation.lines import longest_line
 from solvers.notation.prose import HEADING, PROMPT, WHOLE_NUMBER, looks_like_a_board, whole_number
 from solvers.notation.reading import TELLING_SIZE, Reading
 from solvers.notation.values import numbers_in, squares_in
@@ -19,6 +20,7 @@ _OPENS = re.compile(r"(?:\b(?:array(?:\dd)?|matrix|frozenset)\(|[\[{]|(?<!\w)\()
 _LABEL_END = re.compile(r"[:=>] ?|^\s*(?:#?\d+[.)]|[\[(]\d+[\])]) ")
 _LAST_WORD = re.compile(r".*[^\W\d]{2}\s")
 _ONE_SOLUTION = re.compile(r"(?i)\W*(?:solution|board)?[\s#]*(?:\d+|(?<=[nd]))\s*[:.)]\s+([01])\s*")
+_LIST_OF_CELLS = re.compile(r"\[(?:(?:[01]|'[Q._]'),? ?)+\]")
 _LONGEST_LABEL = 200
 
 
@@ -31,6 +33,13 @@ class Content:
 
 
 def recognise(line: str, n: int, reading: Reading) -> Content:
+    if len(line) > longest_line(n):  # only a list of boards may be so long
+        found = (
+            literals.tokens(line[opening.start() :], n)
+            if (opening := _OPENS.search(line))
+            else None
+        )
+        return Content("literal", found) if found else Content("prose", line)
     if prompt := PROMPT.match(line):
         line = line[prompt.end() :]
         if n >= TELLING_SIZE and line.strip() == str(n):  # an echo of what was typed
@@ -51,10 +60,12 @@ def _whole(line: str, n: int, reading: Reading) -> Content | None:
     if _NUMBER.fullmatch(text) and not re.fullmatch(rf"{n} \d+", text):
         is_board = text.isdecimal() and n > 1 and _is_compact_board(text, n, reading)
         return _digits(text, reading) if is_board else Content("number", whole_number(text))
-    if _OPENS.match(text) and (found := literals.tokens(text)):
-        several = [token for token in found if token.lastgroup != "ignored"]
-        if several[-1].lastgroup != "number" or several[0].lastgroup == "open":
-            return Content("literal", found)
+    if _OPENS.match(text) and (found := literals.tokens(text, n)):
+        is_labelled = (
+            found[0].lastgroup == "flat" and found[-1].lastgroup == "number"
+        )  # [1] 2 4 1 3
+        if not is_labelled:
+            return _bracketed_row(text, n, reading) or Content("literal", found)
     numbers = numbers_in(text)
     if numbers and len(numbers) == 2 and numbers[0] == n and (n != 2 or numbers[1] == 0):
         return Content("number", numbers[1])
@@ -67,6 +78,14 @@ def _whole(line: str, n: int, reading: Reading) -> Content | None:
     if (squares := squares_in(text)) and len(squares) >= min(n, 3):
         return Content("pairs", squares)
     return Content("rule") if _RULE.fullmatch(text) else None
+
+
+def _bracketed_row(text: str, n: int, reading: Reading) -> Content | None:
+    """A row printed as a list, told early so that it can be remembered like any other row."""
+    if n == 1 or reading.shape != "grid" or not _LIST_OF_CELLS.fullmatch(text):
+        return None
+    cells = split_cells(text.replace("'", ""), n)
+    return Content("row", cells) if cells else None
 
 
 def _row(cells: str, n: int, reading: Reading) -> Content | None:
@@ -84,7 +103,7 @@ def _is_compact_board(digits: str, n: int, reading: Reading) -> bool:
     """Whether digits with nothing between them are a row or a board: no true count is as long."""
     if reading.gives == "count" or len(digits) == 1:
         return False
-    if digits.startswith("0"):
+    if digits.startswith("0") or (len(digits) == n and reading.shape == "columns"):
         return True
     return len(digits) >= max(n, 3) and (set(digits) <= {"0", "1"} or len(set(digits)) >= n - 1)
 

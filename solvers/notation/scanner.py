@@ -60,7 +60,7 @@ class Scanner:
 
     def _recognise(self, line: str) -> Content:
         if self._literals.open:
-            if (found := literals.tokens(line.strip())) is None:
+            if (found := literals.tokens(line.strip(), self._n)) is None:
                 raise Unreadable(f"cannot read {line.strip()[:60]!r} as part of a list of boards")
             return Content("literal", found)
         content = recognise(line, self._n, self._shapes.reading)
@@ -91,7 +91,7 @@ class Scanner:
                 yield from self._values(self._literals.add(value, number))
                 if self._literals.open:
                     self._shortcuts.forget()
-                elif alone and self._tally.boards == before + 1 and ":" not in value[0].string:
+                elif alone and self._tally.boards == before + 1:
                     self._learn(line)
 
     def _values(self, found: list[Any]) -> Iterator[Numbered]:
@@ -144,8 +144,13 @@ class Scanner:
 
     def _learn(self, line: str) -> None:
         reading, latest = self._shapes.reading, self._boards.latest
-        if latest and self._n > 1 and reading.shape == "columns" and reading.base is not None:
-            self._shortcuts.learn(line, latest, reading.base)
+        if (
+            latest
+            and self._n > 1
+            and reading.shape in ("columns", "pairs")
+            and reading.base is not None
+        ):
+            self._shortcuts.learn(line, latest, reading.base, paired=reading.shape == "pairs")
 
 
 def _located(error: Exception, line: int) -> Exception:

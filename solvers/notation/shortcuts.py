@@ -45,20 +45,22 @@ class Shortcuts:
             index = f"[0-9]{{1,{self._n - 1}}}"  # n digits could be a board
             self._heading = re.compile(index.join(map(re.escape, re.split(r"\d+", line))))
 
-    def learn(self, line: str, board: Solution, base: int) -> None:
-        """Make a template of `line`, if its last n numbers are `board`."""
+    def learn(self, line: str, board: Solution, base: int, *, paired: bool) -> None:
+        """Make a template of `line`, if it ends in the columns of `board`, in row order."""
         if len(line) > _WIDEST or self._templates == _MOST_TEMPLATES:
             return
         self._templates += 1
-        if re.findall(r"\d+", line)[-self._n :] != [str(column + base) for column in board]:
+        written, step = re.findall(r"\d+", line), 2 if paired else 1
+        ending = written[-step * self._n :]
+        if ending[step - 1 :: step] != [str(column + base) for column in board]:
             return
+        if paired and ending[::2] != sorted(ending[::2], key=int):
+            return
+        numbers = ["[0-9]++"] * (len(written) - len(ending)) + [rf"{row}\b" for row in ending]
+        numbers[len(written) - len(ending) + step - 1 :: step] = ["([0-9]++)"] * self._n
         *gaps, end = re.split(r"\d+", line)
-        numbers = ["[0-9]++"] * (len(gaps) - self._n) + ["([0-9]++)"] * self._n
-        parts = (
-            f"{re.escape(gap.rstrip(' '))} *+{number}"
-            for gap, number in zip(gaps, numbers, strict=True)
-        )
-        self.template = re.compile("".join(parts) + re.escape(end))
+        starts = (f"{re.escape(gap.rstrip(' '))} *+" for gap in gaps)
+        self.template = re.compile("".join(map(str.__add__, starts, numbers)) + re.escape(end))
         self._columns = {str(column + base): column for column in range(self._n)}
 
     def forget(self) -> None:

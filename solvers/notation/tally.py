@@ -45,8 +45,9 @@ class Tally:
             if value < 0:
                 raise Malformed(f"line {line}: the total {value} is negative")
             if self.boards and value != self.boards:
-                said = f"there are {value:,} solutions" if value else "there is no solution"
-                raise Malformed(f"line {line} says {said}, but it printed {self.boards:,}")
+                said = f"the total is {value:,}" if value else "there is no solution"
+                hint = ": if that is a sample, add [gives=count]" * (self.boards == 1 < value)
+                raise Malformed(f"line {line} says {said}, but it printed {self.boards:,}{hint}")
         if len(claims) > 1:
             stated = " and ".join(f"{value:,} (line {line})" for value, line in claims.items())
             raise Unreadable(f"it printed different totals: {stated}")
