@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from math import floor
 from random import Random
 
 from solvers.puzzle import Puzzle
@@ -16,9 +17,10 @@ class SwapBoard:
     def __init__(self, puzzle: Puzzle) -> None:
         n, placed = puzzle.n, dict(puzzle.placed)
         self.blocked = puzzle.blocked
-        self.queens = array("i", range(n))  # arrays, as lists of a million would miss the cache
-        self.rising = array("i", [0]) * (2 * n)  # by row + column
-        self.falling = array("i", [0]) * (2 * n)  # by row − column; negatives count from the end
+        self.queens = array("i", range(n))
+        # Bytes, so that a million rows stay in the cache. No diagonal holds more than a few queens.
+        self.rising = bytearray(2 * n)  # by row + column
+        self.falling = bytearray(2 * n)  # by row − column; negatives count from the end
         self.free_rows: Sequence[int] = range(n)
         if placed:
             self.free_rows = [row for row in range(n) if row not in placed]
@@ -32,11 +34,12 @@ class SwapBoard:
         """Give each free row a random unused column, safe if possible. Return the unsafe rows."""
         queens, rising, falling, blocked = self.queens, self.rising, self.falling, self.blocked
         rows, fraction, tries = self.free_rows, random.random, range(TRIES)
-        unused = array("i", (queens[row] for row in rows))
+        unused = array("i", map(queens.__getitem__, rows))
         unsafe = []
         for row in rows:
+            left = float(len(unused))
             for _ in tries:
-                index = int(fraction() * len(unused))
+                index = floor(fraction() * left)
                 column = unused[index]
                 if not (rising[row + column] or falling[row - column] or (row, column) in blocked):
                     break
