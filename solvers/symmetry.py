@@ -44,9 +44,8 @@ def count_classes(puzzle: Puzzle, total: int) -> int:
     A reflection leaves none, since a queen attacks its own mirror image, and those that a rotation
     leaves are few enough to search for. Raises `ValueError` if `total` cannot be right.
     """
-    if puzzle.n == 1:
-        return total
-    symmetries = _symmetries(puzzle)
+    # On a single square, every symmetry is the identity.
+    symmetries = _symmetries(puzzle) if puzzle.n > 1 else (0,)
     unchanged = total
     if _HALF_TURN in symmetries:
         unchanged += _count_unchanged(puzzle, _HALF_TURN)

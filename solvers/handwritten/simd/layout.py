@@ -56,7 +56,6 @@ class Search(ctypes.Structure):
         ("size", _PerRow),  # the number of states on each level
         ("level", _Integer),
         ("top", _Integer),  # every level above this one is empty
-        ("views", ctypes.c_uint8 * (8 * MAX_N)),  # scratch space for the images of one board
         # What the latest call did.
         ("found", _Integer),
         ("nodes", _Integer),

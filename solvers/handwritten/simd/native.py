@@ -14,6 +14,7 @@ import llvmlite
 import llvmlite.binding as llvm
 
 from solvers import centre_lines
+from solvers.errors import Unavailable, install_line
 from solvers.handwritten.simd.cache import cached
 from solvers.handwritten.simd.layout import ENTRY, Probe, Search, Variant
 from solvers.handwritten.simd.processor import Processor
@@ -40,10 +41,10 @@ def kernel(variant: Variant) -> Callable[..., int]:
 def _compile(variant: Variant) -> bytes:
     """Runs Numba in a process of its own, which keeps its memory and settings apart from ours."""
     print("simd: compiling for this CPU (a few seconds, once)", file=sys.stderr, flush=True)
-    processor = Processor.detect()
+    processor, project = Processor.detect(), str(Path(centre_lines.__file__).parents[1])
     environment = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
     environment |= {
-        "PYTHONPATH": os.pathsep.join([str(Path(centre_lines.__file__).parents[1]), *sys.path]),
+        "PYTHONPATH": os.pathsep.join(filter(None, [project, os.environ.get("PYTHONPATH")])),
         "NUMBA_CPU_NAME": processor.name,
         "NUMBA_CPU_FEATURES": processor.features,
         "NUMBA_OPT": "0",  # the whole kernel is optimised at the end, not each function in turn
@@ -53,9 +54,11 @@ def _compile(variant: Variant) -> bytes:
     if done.returncode:
         complaint = done.stderr.decode(errors="replace").strip()
         cause = complaint.rpartition("\n")[2] or f"exit status {done.returncode}"
-        error = RuntimeError(f"Numba could not compile simd: {cause}")
+        error = Unavailable(f"simd needs a working Numba ({cause}): {install_line()}")
         error.add_note(complaint)
         raise error
+    if _fingerprint() != _FINGERPRINT:
+        raise RuntimeError("the source of simd changed while it was in use: run this again")
     return done.stdout
 
 

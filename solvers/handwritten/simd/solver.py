@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from solvers import centre_lines
 from solvers.handwritten.simd.layout import BLOCK, MAX_N, Probe, Search, Variant
+from solvers.handwritten.simd.masks import row_masks, tightest_side_up
 from solvers.handwritten.simd.native import kernel
 from solvers.handwritten.simd.processor import Processor
 from solvers.protocol import Solution, Task, Unsupported
@@ -39,7 +40,7 @@ class Simd:
         if path not in ("auto", *VECTOR_BITS):
             raise ValueError(f"path must be auto, avx2 or portable, not {path!r}")
         best = "avx2" if Processor.detect().has_avx2 else "portable"
-        if path == "avx2" != best:
+        if path == "avx2" and best != "avx2":
             raise ValueError("this CPU has no AVX2: use path=portable or path=auto")
         self.path = best if path == "auto" else path
         self.stats: dict[str, float] = {}
@@ -67,7 +68,7 @@ class Simd:
 
     def first(self, puzzle: Puzzle) -> Solution | None:
         advance = kernel(self._variant("first", puzzle))
-        n, given = puzzle.n, _allowed_columns(puzzle)
+        n, given = puzzle.n, row_masks(puzzle)
         probe = Probe(n=n, random=1)
         probe.free_rows[0] = probe.free_columns[0] = (1 << n) - 1
         # A few short tries escape an unlucky start. The last one runs to the end.
@@ -99,7 +100,8 @@ class Simd:
         """Runs the vector search, and gives the number of solutions in each slice of it."""
         advance, n = kernel(variant), puzzle.n
         search = Search(n=n, symmetric=puzzle.plain and n >= centre_lines.SMALLEST_N)
-        search.given[:n] = _allowed_columns(puzzle)
+        search.given[:n], turn_back = tightest_side_up(puzzle)
+        search.symmetries = 1 << turn_back
         search.orbit[:] = centre_lines.BEFORE_FIRST
         stack = ctypes.create_string_buffer(variant.stack_bytes(n))
         nodes, more = 0, 1
@@ -108,13 +110,3 @@ class Simd:
             nodes += search.nodes
             self.stats = {"nodes": nodes}
             yield search.found
-
-
-def _allowed_columns(puzzle: Puzzle) -> list[int]:
-    """A bit mask for each row. The kernels work out what the placed queens attack."""
-    rows = [(1 << puzzle.n) - 1] * puzzle.n
-    for row, column in puzzle.blocked:
-        rows[row] &= ~(1 << column)
-    for row, column in puzzle.placed:
-        rows[row] &= 1 << column
-    return rows

@@ -46,6 +46,8 @@ def emit(function: Any) -> bytes:
         if not symbol.is_declaration and symbol.name != ENTRY:
             symbol.linkage = "internal"
 
+    # A portable shuffle looks long, and LLVM recognises it only once the loop round it is unrolled.
+    llvm.set_option("simd", "-unroll-threshold=1000")
     machine = Processor.detect().machine()
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes = builder.getModulePassManager()

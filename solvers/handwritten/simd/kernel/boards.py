@@ -1,37 +1,42 @@
-"""Turns the states on the last level into boards of one byte a row, with their symmetric images."""
+"""Turns the states on the last level into boards of one byte a row, with their symmetric images.
+
+A board fits in one vector, and is built there: scattering its bytes in memory is twice as slow.
+"""
 
 from solvers.centre_lines import FLIP_COLUMNS, FLIP_ROWS, TRANSPOSE
+from solvers.handwritten.simd.kernel.lanes import from_bit_set, lane_numbers, one_lane, where
 from solvers.handwritten.simd.kernel.scalar import compiled
-from solvers.handwritten.simd.kernel.vector import Lanes, as_lanes, from_bit_set, one_lane
-from solvers.handwritten.simd.layout import CAPACITY, MAX_N, PLANES, UNTRIED, Search
-
-# Where four views of a board are kept. The other four are these with the columns flipped.
-UPRIGHT = 0
-FLIPPED = FLIP_ROWS * MAX_N
-TRANSPOSED = TRANSPOSE * MAX_N
+from solvers.handwritten.simd.kernel.vector import Lanes
+from solvers.handwritten.simd.layout import CAPACITY, PLANES, UNTRIED, Search
 
 
 @compiled
 def write_boards(search: Search, solutions: Lanes, planes: int, out: Lanes) -> None:
-    """Appends to the boards found so far. One vector of `out` is at least a board long."""
+    """Appends to the boards found so far, and may write up to a vector past them."""
     n, last_level = search.n, search.levels - 1
-    view_bytes = search.views
-    views = as_lanes(view_bytes, out)
+    forwards = lane_numbers(out)
+    backwards = ~forwards + n  # n - 1 - forwards
     at = search.found * n
     for index in range(search.size[last_level]):
         # The planes spell out each column's row, which is the transposed board.
         state = solutions + index
-        rows = from_bit_set(one_lane(state, UNTRIED), out) & search.row[last_level]
+        transposed = from_bit_set(one_lane(state[UNTRIED], 0), out) & search.row[last_level]
         for plane in range(planes):
-            rows |= from_bit_set(one_lane(state, PLANES + plane * CAPACITY), out) & 1 << plane
-        views[TRANSPOSED] = rows
+            columns = one_lane(state[PLANES + plane * CAPACITY], 0)
+            transposed |= from_bit_set(columns, out) & 1 << plane
+
+        upright = flipped = transposed_flipped = forwards
         for column in range(n):
-            row = one_lane(views, TRANSPOSED + column)
-            view_bytes[UPRIGHT + row] = view_bytes[FLIPPED + n - 1 - row] = column
-            view_bytes[TRANSPOSED + FLIPPED + n - 1 - column] = row
+            row = one_lane(transposed, column)
+            upright = where(forwards == row, column, upright)
+            flipped = where(backwards == row, column, flipped)
+            transposed_flipped = where(backwards == column, row, transposed_flipped)
 
         for symmetry in range(8):
             if search.symmetries >> symmetry & 1:
-                board = views[(symmetry & ~FLIP_COLUMNS) * MAX_N]
-                out[at] = ~board + n if symmetry & FLIP_COLUMNS else board  # n - 1 - column
+                if symmetry & TRANSPOSE:
+                    board = transposed_flipped if symmetry & FLIP_ROWS else transposed
+                else:
+                    board = flipped if symmetry & FLIP_ROWS else upright
+                out[at] = ~board + n if symmetry & FLIP_COLUMNS else board
                 at += n

@@ -4,9 +4,10 @@ A state is what the scalar bitboard search keeps for one row: the free columns, 
 are attacked along each kind of diagonal, and the open squares that it has yet to try.
 """
 
+from solvers.handwritten.simd.kernel.lanes import bit_set, width
 from solvers.handwritten.simd.kernel.packing import pack
 from solvers.handwritten.simd.kernel.scalar import compiled, popcount
-from solvers.handwritten.simd.kernel.vector import Lanes, bit_set, width
+from solvers.handwritten.simd.kernel.vector import Lanes
 from solvers.handwritten.simd.layout import (
     ANTIDIAGONALS,
     BLOCK,

@@ -24,12 +24,11 @@ for _, _function in getmembers(centre_lines, isfunction):
 
 @compiled
 def next_job(search: Search) -> bool:
-    """Fills in `allowed` and `symmetries`, or says that no job is left."""
+    """Fills in `allowed`, and `symmetries` for an orbit, or says that no job is left."""
     n, orbit = search.n, search.orbit
     for row in range(n):
         search.allowed[row] = search.given[row]
     if not search.symmetric:
-        search.symmetries = 1
         return bool(search.jobs == 0)
 
     least = centre_lines.next_orbit(n, (orbit[0], orbit[1], orbit[2], orbit[3]))
@@ -76,7 +75,7 @@ def start_job(search: Search, stack: Lanes, planes: int) -> None:
 def _settle(search: Search) -> int:
     """Places each queen that has only one square, and closes the squares that it attacks.
 
-    Returns the set of their rows, or -1 if some row is left without a square.
+    Returns the set of their rows, or -1 if some row or column is left without a square.
     """
     settled = row = 0
     while row < search.n:
@@ -92,4 +91,8 @@ def _settle(search: Search) -> int:
         search.allowed[row] = queen
         settled |= 1 << row
         row = 0
-    return settled
+
+    covered = 0
+    for row in range(search.n):
+        covered |= search.allowed[row]
+    return settled if popcount(covered) == search.n else -1

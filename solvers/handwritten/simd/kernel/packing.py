@@ -8,7 +8,6 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 
 from solvers.handwritten.simd.kernel.scalar import INT, intrinsic
 from solvers.handwritten.simd.kernel.vector import store
@@ -66,7 +65,9 @@ def _order(builder: Any, chosen: Any, lanes: int, pieces: int, piece: Any) -> An
             entry(sorted(range(pieces), key=lambda at: not subset >> (at // per_lane) & 1))
             for subset in range(1 << lanes)
         ]
-        cgutils.global_constant(builder, name, ir.Constant.literal_array(orders))
+        content = ir.Constant.literal_array(orders)
+        table = ir.GlobalVariable(builder.module, content.type, name)
+        table.initializer, table.global_constant, table.linkage = content, True, "internal"
     return builder.load(builder.gep(builder.module.globals[name], [WORD(0), chosen]))
 
 
@@ -76,4 +77,4 @@ def _span(start: int, stop: int) -> Any:
 
 def _call(builder: Any, name: str, vector: Any, order: Any) -> Any:
     kind = ir.FunctionType(vector.type, [vector.type, order.type])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [vector, order])
+    return builder.call(builder.module.declare_intrinsic(name, fnty=kind), [vector, order])

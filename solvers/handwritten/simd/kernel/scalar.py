@@ -9,7 +9,10 @@ from numba import extending, types
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_rewrites": True}
-"""A kernel runs where Numba is not loaded, so it can neither raise nor allocate."""
+"""A kernel runs where Numba is not loaded, so it can neither raise nor allocate.
+
+Numba's rewrites serve array expressions, and would only lengthen the compilation.
+"""
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 """Marks a function that takes Numba types and returns a signature and a writer of LLVM IR."""

@@ -14,8 +14,6 @@ from typing import Any, TypeAlias
 import numba
 from llvmlite import ir
 
-from solvers.handwritten.simd.kernel.scalar import INT, intrinsic
-
 # What the kernels' annotations call the values of the two types.
 Vector: TypeAlias = Any
 Lanes: TypeAlias = Any
@@ -46,7 +44,7 @@ for _type in VectorType, LanesType:
     )
 
 
-def load(builder: Any, pointer: Any, vector: Any) -> Any:
+def _load(builder: Any, pointer: Any, vector: Any) -> Any:
     return builder.load(builder.bitcast(pointer, vector.as_pointer()), align=1)
 
 
@@ -54,7 +52,7 @@ def store(builder: Any, pointer: Any, value: Any) -> None:
     builder.store(value, builder.bitcast(pointer, value.type.as_pointer()), align=1)
 
 
-def _spread(builder: Any, value: Any, vector: Any) -> Any:
+def spread(builder: Any, value: Any, vector: Any) -> Any:
     """`value` as a vector: itself if it is one, otherwise a copy in every lane."""
     if value.type == vector:
         return value
@@ -86,11 +84,11 @@ def _same(kind: Any) -> Any:
 
 
 def _arithmetic(instruction: str) -> Callable[..., Any]:
-    return lambda b, kind, x, y: getattr(b, instruction)(x, _spread(b, y, kind.llvm))
+    return lambda b, kind, x, y: getattr(b, instruction)(x, spread(b, y, kind.llvm))
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
-    return lambda b, kind, x, y: b.icmp_unsigned(sign, x, _spread(b, y, kind.llvm))
+    return lambda b, kind, x, y: b.icmp_unsigned(sign, x, spread(b, y, kind.llvm))
 
 
 def _flags(kind: VectorType) -> VectorType:
@@ -112,7 +110,7 @@ for _right in VectorType, Integer:
         [operator.setitem],
         (LanesType, Integer, _right),
         lambda kind: numba.types.none,
-        lambda b, kind, p, at, x: store(b, b.gep(p, [at]), _spread(b, x, kind.vector.llvm)),
+        lambda b, kind, p, at, x: store(b, b.gep(p, [at]), spread(b, x, kind.vector.llvm)),
     )
 _define([operator.invert], (VectorType,), _same, lambda b, kind, x: b.xor(x, x.type(-1)))
 _define([operator.add], (LanesType, Integer), _same, lambda b, kind, p, at: b.gep(p, [at]))
@@ -120,53 +118,5 @@ _define(
     [operator.getitem],
     (LanesType, Integer),
     lambda kind: kind.vector,
-    lambda b, kind, p, at: load(b, b.gep(p, [at]), kind.vector.llvm),
+    lambda b, kind, p, at: _load(b, b.gep(p, [at]), kind.vector.llvm),
 )
-
-
-@intrinsic
-def width(_: Any, lanes: Any) -> Any:
-    """The number of lanes in a vector, as a constant."""
-    return INT(lanes), lambda context, *_: context.get_constant(INT, lanes.vector.width)
-
-
-@intrinsic
-def one_lane(_: Any, lanes: Any, at: Any) -> Any:
-    """A single lane, as an integer."""
-
-    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.zext(builder.load(builder.gep(args[0], [args[1]])), ir.IntType(64))
-
-    return INT(lanes, INT), write
-
-
-@intrinsic
-def bit_set(_: Any, flags: Any) -> Any:
-    """The result of a comparison as an integer, one bit per lane."""
-
-    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.zext(builder.bitcast(args[0], ir.IntType(flags.width)), ir.IntType(64))
-
-    return INT(flags), write
-
-
-@intrinsic
-def as_lanes(_: Any, array: Any, like: Any) -> Any:
-    """A pointer of the same type as `like`, to the start of an array."""
-
-    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(array)(context, builder, args[0]).data
-        return builder.bitcast(data, like.llvm)
-
-    return like(array, like), write
-
-
-@intrinsic
-def from_bit_set(_: Any, bits: Any, like: Any) -> Any:
-    """A vector of the kind that `like` points to: all ones in the lanes that `bits` names."""
-
-    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        flags = builder.trunc(args[0], ir.IntType(like.vector.width))
-        return builder.sext(builder.bitcast(flags, _flags(like.vector).llvm), like.vector.llvm)
-
-    return like.vector(INT, like), write
