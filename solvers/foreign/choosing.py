@@ -18,7 +18,7 @@ from solvers.foreign.candidates import (
 _SOLVING = re.compile(r"queen|sol[vun]|nq|search|backtrack|count|total|first|^run|^__call__")
 _SHOWING = re.compile(r"(print|show|display|draw|main|demo|bench|time)")
 _HELPING = re.compile(
-    r"(is|can|has|test|check|valid|verify|safe|attack|conflict|init|make|create|new|empty|reset|"
+    r"(is|on|can|has|test|check|valid|verify|safe|attack|conflict|init|make|create|new|empty|reset|"
     r"clear|setup|format|render|parse|read|input|usage)(ate|s|ialize|ialise)?(_|$)|"
     r"(build|generate|get)_(board|grid)$"
 )
@@ -101,7 +101,8 @@ def _rank(candidate: Candidate) -> tuple[_Tier, int] | None:
         case "n":
             return (_Tier.SIZE if solving or name == "main" else _Tier.ANY_NAME), naming
         case "something" if not (showing or _is_a_step(candidate)):
-            return (_Tier.ANY_PARAMETER if solving else _Tier.GUESS), naming
+            is_likely = solving and not candidate.constructed
+            return (_Tier.ANY_PARAMETER if is_likely else _Tier.GUESS), naming
         case "nothing" if solving and not showing:
             return _Tier.FIXED_SIZE, naming
     return (_Tier.MAIN, naming) if name == "main" and candidate.takes == "nothing" else None

@@ -100,7 +100,7 @@ def totals_in(line: str, n: int) -> Iterator[Total]:
 
 def looks_like_a_board(line: str, n: int) -> bool:
     """Whether a line that could not be read is too much like a board to pass as prose."""
-    line = re.sub(r"\bnp\.\w+", " ", line)
+    line = re.sub(r"\bnp\.\w+|(?<=\d)\.0+(?:e\+0\d)?\b", " ", line)
     numbers = re.findall(r"(?<![\w.])(?:0|[1-9]\d{0,8})(?!\w|\.\d)", line)
     small = sum(int(number) <= n for number in numbers)
     small += len(re.findall(r"\b[a-z]\d\d?\b", line))

@@ -21,6 +21,7 @@ _LABEL_END = re.compile(r"[:=>] ?|^\s*(?:#?\d+[.)]|[\[(]\d+[\])]) ")
 _LAST_WORD = re.compile(r".*[^\W\d]{2}\s")
 _ONE_SOLUTION = re.compile(r"(?i)\W*(?:solution|board)?[\s#]*(?:\d+|(?<=[nd]))\s*[:.)]\s+([01])\s*")
 _LIST_OF_CELLS = re.compile(r"\[(?:(?:[01]|'[Q._]'),? ?)+\]")
+_POINT_ZERO = re.compile(r"(?<=\d)\.0+(?:e\+00)?(?![\w.])")
 _LONGEST_LABEL = 200
 
 
@@ -44,6 +45,8 @@ def recognise(line: str, n: int, reading: Reading) -> Content:
         line = line[prompt.end() :]
         if n >= TELLING_SIZE and line.strip() == str(n):  # an echo of what was typed
             return Content("heading")
+    trimmed, floats = _POINT_ZERO.subn("", line)
+    line = trimmed if floats >= max(n, 3) else line
     if content := _whole(line, n, reading):
         return content
     if n == 1 and reading.gives != "count" and (only := _ONE_SOLUTION.fullmatch(line)):

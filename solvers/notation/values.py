@@ -35,7 +35,7 @@ def is_row(items: Any, shape: Shape | None) -> bool:
     if not isinstance(items, list | tuple) or not items:
         return False
     if all(isinstance(item, str) for item in items):
-        return all(len(item.strip()) <= 1 for item in items)
+        return all(len(item.strip()) <= 1 and not "2" <= item <= "9" for item in items)
     if shape == "columns" or (shape != "grid" and len(items) == 1):
         return False
     return all(isinstance(item, int | float) and item in (0, 1) for item in items)
@@ -61,6 +61,7 @@ def one_or_many(items: Iterator[Any], shapes: Shapes) -> tuple[Gives, Iterator[A
     if isinstance(head, str):
         is_part = "\n" not in head.strip() and (
             len(squares_in(head) or ()) == 1
+            or (head.isdecimal() and len(head) < min(shapes.n, 4))
             or (shape != "columns" and split_cells(head, shapes.n) is not None)
         )
     elif not isinstance(head, list | tuple):
@@ -82,6 +83,8 @@ def read_board(value: Any, shapes: Shapes) -> Solution:
         return shapes.columns(items)
     items = [_plain(item) for item in items]
     if all(map(_is_whole, items)):
+        return shapes.columns([int(item) for item in items])
+    if kinds == {str} and shapes.reading.shape != "grid" and _are_numerals(items):
         return shapes.columns([int(item) for item in items])
     if kinds == {str} and (squares := squares_in(" ".join(items))):
         return shapes.pairs(squares)
@@ -135,6 +138,12 @@ def are_pairs(items: Iterable[Any]) -> bool:
         isinstance(item, list | tuple) and len(item) == 2 and all(map(_is_whole, item))
         for item in items
     )
+
+
+def _are_numerals(items: list[str]) -> bool:
+    """Whether strings are columns, as `str.split` leaves them, rather than rows of 0 and 1."""
+    are_digits = all(re.fullmatch(r"\d{1,9}", item) for item in items)
+    return are_digits and (len(items) == 1 or not set("".join(items)) <= {"0", "1"})
 
 
 def _is_whole(value: Any) -> bool:

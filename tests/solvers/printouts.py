@@ -74,6 +74,7 @@ STYLES = {
     "unevenly spaced": grid("Q", ". ", ""),
     "columns": lambda b, i: " ".join(map(str, b)) + "\n",
     "columns from 1": lambda b, i: "".join(f"{c:3}" for c in from_one(b)) + "\n",
+    "floats": lambda b, i: ",".join(f"{c:.1f}" for c in b) + "\n" if len(b) > 1 else "0\n",
     "commas": lambda b, i: ",".join(map(str, b)) + "\n",
     "digits": lambda b, i: "".join(map(str, from_one(b))) + "\n",
     "numbered": lambda b, i: f"Solution {i + 1}: {' '.join(map(str, from_one(b)))}\n",

@@ -9,7 +9,8 @@ from tests.solvers.printouts import solutions
 SHAPES = {
     "columns": "b",
     "from 1": "tuple(c + 1 for c in b)",
-    "range-like": "iter(b)",
+    "iterator": "iter(b)",
+    "numerals": "[str(c) for c in b]",
     "strings": "_rows(b)",
     "one string": "'\\n'.join(' '.join(row) for row in _rows(b))",
     "characters": "[list(row) for row in _rows(b)]",
