@@ -103,6 +103,8 @@ class Printout:
             self._shapes.settle(gives="count")
         if self._task == "count":
             return Reply(count=total)
+        if total and self.reading.gives == "boards":
+            raise Malformed(f"it printed a total of {total:,}, but no board")
         if total or self.reading.gives == "count":
             raise mismatch(Reading(gives="count"))
         return Reply()

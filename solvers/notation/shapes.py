@@ -72,7 +72,7 @@ class Shapes:
 
     def _check(self, board: Solution, shape: Shape, written: Sequence[int]) -> None:
         if (size := len(board)) != self.n:
-            found = f"a {size}×{size} grid" if shape == "grid" else _shown(written)
+            found = f"the {size}×{size} grid" if shape == "grid" else _shown(written)
             raise Malformed(f"{found} has {size} queens, not {self.n}", size=size or None)
         if self.reading.shape not in (None, shape):
             message = f"a board has the shape {shape}, but they are read as {self.reading.shape}"

@@ -46,7 +46,8 @@ class Tally:
                 raise Malformed(f"line {line}: the total {value} is negative")
             if self.boards and value != self.boards:
                 said = f"the total is {value:,}" if value else "there is no solution"
-                hint = ": if that is a sample, add [gives=count]" * (self.boards == 1 < value)
+                may_be_sample = self.boards == 1 < value and self._n > 1
+                hint = ": if that is a sample, add [gives=count]" if may_be_sample else ""
                 raise Malformed(f"line {line} says {said}, but it printed {self.boards:,}{hint}")
         if len(claims) > 1:
             stated = " and ".join(f"{value:,} (line {line})" for value, line in claims.items())

@@ -219,6 +219,11 @@ def test_what_cannot_be_read_is_never_skipped(text, message):
         read(text, 4)
 
 
+def test_a_lister_that_states_a_total_must_show_its_boards():
+    with pytest.raises(Malformed, match="a total of 3, but no board"):
+        read("Total: 3", 3, reading=read(FOUR, 4)[1].reading)
+
+
 def test_an_unknown_outcome_is_giving_up():
     with pytest.raises(GaveUp):
         read("=====UNKNOWN=====\n", 30)
