@@ -4,7 +4,7 @@ Those four lines map onto each other under every symmetry of the square, so the 
 fall into orbits whose members have equally many solutions, and one member of each will do.
 
 `split` runs these functions in the interpreter and `simd` compiles them, so they keep to what
-Numba can do without allocating: integers and tuples.
+Numba can do without allocating or raising: integers, and tuples with constant indices.
 """
 
 from solvers.puzzle import Square
@@ -57,14 +57,16 @@ def next_orbit(n: int, previous: Cross) -> Cross:
 
 
 def is_peaceful(n: int, cross: Cross) -> bool:
-    squares = queens(n, cross)
-    for one in range(1, 4):
-        row, column = squares[one]
-        for other in range(one):
-            down, across = row - squares[other][0], column - squares[other][1]
-            if (down or across) and (not down or not across or abs(down) == abs(across)):
-                return False
-    return True
+    p, q, r, s = queens(n, cross)
+    return not (
+        attack(p, q) or attack(p, r) or attack(p, s) or attack(q, r) or attack(q, s) or attack(r, s)
+    )
+
+
+def attack(one: Square, other: Square) -> bool:
+    """Whether these are two different squares on one line."""
+    down, across = one[0] - other[0], one[1] - other[1]
+    return (down == 0 or across == 0 or abs(down) == abs(across)) and one != other
 
 
 def is_least(n: int, cross: Cross) -> bool:
@@ -93,7 +95,7 @@ def quickest(n: int, cross: Cross) -> Cross:
     narrow the first rows, where the search branches most.
     """
     best = cross
-    for symmetry in (FLIP_ROWS, TRANSPOSE, TRANSPOSE | FLIP_ROWS):
+    for symmetry in range(1, 8):
         other = image(n, cross, symmetry)
         if other[2] + other[3] < best[2] + best[3]:
             best = other

@@ -49,13 +49,10 @@ def emit(function: Any) -> bytes:
     # A portable shuffle looks long, and LLVM recognises it only once the loop round it is unrolled.
     llvm.set_option("simd", "-unroll-threshold=1000")
     machine = Processor.detect().machine()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
-    passes = builder.getModulePassManager()
-    # Only now can LLVM see that nothing raises, and drop Numba's code for reporting exceptions.
-    passes.add_ipsccp_pass()
-    passes.add_simplify_cfg_pass()
-    passes.add_global_dead_code_eliminate_pass()
-    passes.run(module, builder)
+    # The first round shows that nothing raises, so the second can drop Numba's exception handling.
+    for level in 1, 3:
+        passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(level))
+        passes.getModulePassManager().run(module, passes)
 
     # LLVM aborts the process that loads an object with a symbol that it cannot find.
     for symbol in (*module.functions, *module.global_variables):

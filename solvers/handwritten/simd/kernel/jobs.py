@@ -37,8 +37,9 @@ def next_job(search: Search) -> bool:
     orbit[0], orbit[1], orbit[2], orbit[3] = least
     cross = centre_lines.quickest(n, least)
     search.symmetries = centre_lines.distinct_symmetries(n, cross)
-    for row, column in centre_lines.queens(n, cross):
-        search.allowed[row] = 1 << column
+    p, q, r, s = centre_lines.queens(n, cross)
+    search.allowed[p[0]], search.allowed[q[0]] = 1 << p[1], 1 << q[1]
+    search.allowed[r[0]], search.allowed[s[0]] = 1 << r[1], 1 << s[1]
     return True
 
 
