@@ -14,7 +14,7 @@ from harness.report.wording import (
     times,
 )
 from harness.results.diff import Change, Diff, StatChange
-from harness.results.slowdown import Pace
+from harness.results.slowdown import DRIFT, Pace
 
 _NAME_WIDTH = 28
 _VERDICTS = {
@@ -40,19 +40,22 @@ def write_diff_table(diff: Diff, out: TextIO) -> None:
 
 def _write_paces(screen: Screen, paces: Sequence[Pace]) -> None:
     names = short_names([pace.solver for pace in paces], _NAME_WIDTH)
-    rows = [headings(["solver", "puzzles", "old total", "new total", "ratio", "verdict"])]
+    rows = [headings(["solver", "puzzles", "old total", "new total", "typical", "verdict"])]
     for pace in paces:
         totals = map(duration, (pace.old_seconds, pace.new_seconds))
         texts = [names[pace.solver], f"{pace.puzzles:,}", *totals, times(pace.ratio)]
         rows.append([*((text, "") for text in texts), _VERDICTS[pace.verdict]])
     screen.table(rows, left={0, 5})
-    screen.prose("The ratio is new time over old, for the median puzzle.", DIM)
+    screen.prose("Typical is the new time over the old on the median puzzle.", DIM)
     if unchanged := [p.solver for p in paces if p.same_code and p.verdict == "unclear"]:
         screen.prose(f"The code of {listing(unchanged)} is unchanged: suspect the machine.", DIM)
-    for pace in paces:
-        if pace.worst:
-            old, new = (duration(result.seconds or 0.0) for result in pace.worst)
-            screen.prose(f"✗ {pace.solver}: {old} → {new} on {pace.worst[1].puzzle}", RED)
+    slower = [pace for pace in paces if pace.verdict == "slower"]
+    for pace in slower:
+        old, new = (duration(result.seconds or 0.0) for result in pace.worst)
+        screen.prose(f"✗ {pace.solver}: at worst, {old} → {new} on {pace.worst[1].puzzle}", RED)
+    if any(pace.ratio < DRIFT for pace in slower) and not any(p.same_code for p in paces):
+        advice = "To allow for a busy machine, add an unchanged solver to both runs."
+        screen.prose(advice, DIM)
 
 
 def _write_statistics(screen: Screen, statistics: Sequence[StatChange]) -> None:

@@ -18,7 +18,7 @@ class League:
 def league(grid: Grid) -> League | None:
     """Lay out the ranking, unless there is neither a contest nor a suite to sum up."""
     standings = grid.standings
-    if not grid.is_suite and (len(grid.solvers) < 2 or not standings):
+    if not grid.is_suite and len(standings) < 2:
         return None
     tally, barred = scores(grid.run), grid.disqualified
     ranked = {standing.solver: standing for standing in standings}

@@ -20,6 +20,7 @@ from harness.results.run import Run
 from solvers.notation.diagram import abbreviate
 from solvers.notation.svg import draw_svg
 
+_MOST_DETAIL_ROWS = 20_000
 _PLOT_INCHES = {"wide": 8.4, "narrow": 4.0}
 
 
@@ -79,6 +80,7 @@ def _figure(failure: Explanation) -> Markup | None:
 
 
 def _details(grid: Grid, labels: dict[str, str]) -> Iterator[Details]:
+    most = max(1, _MOST_DETAIL_ROWS // max(1, len(grid.solvers)))
     for solver in grid.solvers:
         results = [row[solver] for row in grid.rows.values() if solver in row]
         if not (results := [r for r in results if r.stats or r.peak_bytes or r.cpu_seconds]):
@@ -91,11 +93,12 @@ def _details(grid: Grid, labels: dict[str, str]) -> Iterator[Details]:
                 wording.duration(r.cpu_seconds) if r.cpu_seconds and r.seconds else "",
                 *(wording.statistic(r.stats[name]) if name in r.stats else "" for name in names),
             ]
-            for r in results
+            for r in results[:most]
         ]
         peak = max(result.peak_bytes or 0 for result in results)
         gist = [f"peak memory {wording.memory_size(peak)}"] if peak else []
         gist += [wording.listing(names)] if names else []
+        gist += [f"the first {most:,} puzzles (CSV has all)"] if len(results) > most else []
         headings = [grid.headings[0], "peak memory", "CPU time", *names]
         yield Details(solver, "; ".join(gist), headings, text_rows(rows, names=0))
 

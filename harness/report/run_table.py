@@ -73,7 +73,7 @@ def _layout(screen: Screen, grid: Grid) -> tuple[Sequence[Rows], set[int]]:
     rows = _rows(grid, spreads=False)
     panels = _panels(screen, rows, fixed=2)
     if len(panels) > 1 and len(grid.solvers) > len(grid.rows):
-        return _panels(screen, list(zip(*rows, strict=True)), fixed=1), {0}
+        return _panels(screen, _turned(grid, rows), fixed=1), {0}
     return panels, left
 
 
@@ -87,6 +87,14 @@ def _rows(grid: Grid, *, spreads: bool) -> Rows:
         typical = (_typical_spread(grid, solver) for solver in grid.solvers)
         rows.append([("", ""), ("spread", DIM), *((text, DIM) for text in typical)])
     return rows
+
+
+def _turned(grid: Grid, rows: Rows) -> Rows:
+    """A row for each solver. The headings change, as a bare size is no longer under its `n`."""
+    _, answers, *body = zip(*rows, strict=True)
+    last = ["spread"] * grid.repeated
+    heading = headings(["solver", *short_names(grid.rows, _NAME_WIDTH).values(), *last])
+    return [heading, [*answers[: len(grid.rows) + 1], *[("", "")] * len(last)], *body]
 
 
 def _cell(grid: Grid, result: Result | None, with_spread: bool) -> Cell:

@@ -1,10 +1,11 @@
 """Telling a slower solver from a slower moment.
 
 Samples show the noise within a run, but not the drift between two: a shared machine can do the
-same work at half the speed a minute later. So a solver has to be slower beyond both.
+same work at half the speed a minute later. Times alone cannot tell that from a solver that is
+twice as slow, so the fingerprint decides which of the two gets the benefit of the doubt.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
 from typing import Literal
@@ -15,15 +16,21 @@ from harness.results.run import Result
 Pair = tuple[Result, Result]
 """The old and the new result of one solver on one puzzle, both `ok`."""
 
+Verdict = Literal["slower", "faster", "unclear", "same"]
+
+DRIFT = 2.25
+"""How much slower the processor alone can be, through its clock or a busy sibling thread."""
+SHARING = 2.0
+"""How much longer a call can take on top of that, by sharing its core."""
+TIME_SLICE = 0.004
+"""Seconds. A shorter call usually finishes before it has to share."""
+STALL = 0.05
+"""Seconds that one sample can lose to a hiccup."""
 JITTER = 20e-6
 """Seconds added to both sides of a ratio, so that microsecond results count for little."""
-STALL = 0.05
-"""Seconds that a single sample can lose while another process has the core."""
-DRIFT = 2.25
-"""The slowdown that the machine alone can cause."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Pace:
     """How one solver's time changed, over the puzzles that it passed both times."""
 
@@ -34,42 +41,76 @@ class Pace:
     ratio: float
     """The median of new time over old."""
     same_code: bool
-    verdict: Literal["slower", "faster", "unclear", "same"]
-    worst: Pair | None = None
-    """The result that gave it away, if the solver is slower on only a few puzzles."""
+    verdict: Verdict
+    worst: Pair
+    """The result that slowed most."""
 
 
-def paces(pairs: Sequence[Pair], same_code: Collection[str], threshold: float) -> list[Pace]:
+def paces(pairs: Iterable[Pair], same_code: Collection[str], threshold: float) -> list[Pace]:
     """Judge each solver. `threshold` is a share, and `same_code` have unchanged fingerprints."""
     by_solver: dict[str, list[Pair]] = {}
     for old, new in pairs:
         if old.seconds and new.seconds:
             by_solver.setdefault(old.solver, []).append((old, new))
-    return [_pace(own, solver in same_code, threshold) for solver, own in by_solver.items()]
+    # Solvers take their samples in turn, so the unchanged ones show what the machine did.
+    controls = [pair for solver, own in by_solver.items() if solver in same_code for pair in own]
+    drift = median(_best(new) / _best(old) for old, new in controls) if controls else 1.0
+    return [_pace(own, solver in same_code, threshold, drift) for solver, own in by_solver.items()]
 
 
-def _pace(pairs: Sequence[Pair], same_code: bool, threshold: float) -> Pace:
+def _pace(pairs: Sequence[Pair], same_code: bool, threshold: float, drift: float) -> Pace:
     times = [(old.seconds or 0.0, new.seconds or 0.0) for old, new in pairs]
     ratio = median(new / old for old, new in times)
-    bar = max(1 + threshold, DRIFT if same_code else 1.0)
-    losses = [_least_ratio(old, new) for old, new in pairs]
-    gains = [_least_ratio(new, old) for old, new in pairs]
-    worst = None
-    verdict: Literal["slower", "faster", "unclear", "same"]
-    if median(losses) > bar:
+    old_total, new_total = map(sum, zip(*times, strict=True))
+    # The controls excuse a slowdown, but are too rough a guide to be held against a solver.
+    bar = max(1 + threshold, DRIFT) if same_code else (1 + threshold) * max(1.0, drift)
+    verdict: Verdict = "unclear" if max(ratio, new_total / old_total) > 1 + threshold else "same"
+    if _slower(pairs, bar, same_code):
         verdict = "slower"
-    elif max(losses) > 2 * max(bar, DRIFT):
-        verdict, worst = "slower", pairs[losses.index(max(losses))]
-    elif median(gains) > bar:
+    elif ratio < 1 and _slower([(new, old) for old, new in pairs], bar, same_code):
         verdict = "faster"
-    else:
-        verdict = "unclear" if ratio > 1 + threshold else "same"
-    old_total, new_total = (sum(side) for side in zip(*times, strict=True))
     return Pace(
-        pairs[0][0].solver, len(pairs), old_total, new_total, ratio, same_code, verdict, worst
+        solver=pairs[0][0].solver,
+        puzzles=len(pairs),
+        old_seconds=old_total,
+        new_seconds=new_total,
+        ratio=ratio,
+        same_code=same_code,
+        verdict=verdict,
+        worst=max(pairs, key=lambda pair: _unstalled(pair[1]) / _best(pair[0])),
     )
 
 
-def _least_ratio(old: Result, new: Result) -> float:
-    best = min(new.samples, default=new.seconds or 0.0)
-    return (best + JITTER) / (Timing.of(old).high + JITTER)
+def _slower(pairs: Sequence[Pair], bar: float, same_code: bool) -> bool:
+    """Whether the best new samples exceed `bar` times the usual old ones.
+
+    They may do so on most puzzles, or in total, or, by a far wider margin, on just one.
+    """
+    usual = [
+        (Timing.of(old).high + JITTER) * (_sharing(old, new) if same_code else 1.0)
+        for old, new in pairs
+    ]
+    best = [_best(new) for _, new in pairs]
+    unstalled = [_unstalled(new) for _, new in pairs]
+    return (
+        median(new / old for old, new in zip(usual, best, strict=True)) > bar
+        or sum(unstalled) / sum(usual) > bar
+        or any(new / old > 2 * max(bar, DRIFT) for old, new in zip(usual, unstalled, strict=True))
+    )
+
+
+def _best(result: Result) -> float:
+    return min(result.samples, default=result.seconds or 0.0) + JITTER
+
+
+def _unstalled(result: Result) -> float:
+    """The best time, less the hiccup that may be in it if there are too few samples to tell."""
+    return max(0.0, _best(result) - (STALL if len(result.samples) < 3 else 0.0))
+
+
+def _sharing(old: Result, new: Result) -> float:
+    """How much of the slowdown is waiting for a core, by wall time outgrowing CPU time."""
+    if not (old.cpu_seconds and new.cpu_seconds) or new.cpu_seconds < TIME_SLICE:
+        return 1.0
+    waiting = (_best(new) / new.cpu_seconds) / (_best(old) / old.cpu_seconds)
+    return min(max(1.0, waiting), SHARING)
