@@ -61,7 +61,7 @@ def sources(spec: Spec, driver: Driver) -> list[Path]:
         return sorted(own_files())
     entry = lookup(spec.target) if spec.kind == "name" else None
     module = (entry.target if entry else spec.target).partition(":")[0]
-    package = module if entry and entry.builtin else module.partition(".")[0]
+    package = module.partition(".")[0]
     files = {
         Path(file).resolve()
         for name, loaded in list(sys.modules.items())

@@ -57,7 +57,8 @@ def parse_spec(typed: str) -> Spec:
 
 def split_specs(argument: str) -> list[str]:
     """Split one argument at its commas and spaces, but never inside brackets or a `cmd:`."""
-    specs, rest = [], argument.strip(", ")
+    specs: list[str] = []
+    rest = argument.strip(", ")
     while rest:
         if re.match(r"([\w.-]+=)?cmd[\[:]", rest) or _names_a_path(rest):
             return [*specs, rest]

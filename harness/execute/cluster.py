@@ -26,7 +26,6 @@ async def cluster_jobs(address: str) -> AsyncIterator["ClusterJobs"]:
         from distributed import Client
     except ImportError:
         raise InputError(f"--scheduler needs Dask: {install_line('cluster')}") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what went wrong, once
     try:
         client = await Client(  # type: ignore[no-untyped-call]
             address, asynchronous=True, timeout=_PATIENCE_SECONDS, set_as_default=False
@@ -34,12 +33,14 @@ async def cluster_jobs(address: str) -> AsyncIterator["ClusterJobs"]:
     except (OSError, ValueError, RuntimeError) as error:
         reason = str(error.__cause__ or error).partition("\n")[0]
         raise InputError(f"cannot reach a Dask scheduler at {address}: {reason}") from None
-    jobs = ClusterJobs(client, address)
+    jobs, log = ClusterJobs(client, address), logging.getLogger("distributed.client")
+    log.disabled, was_disabled = True, log.disabled  # we say what went wrong, in one line
     try:
         await jobs.open()
         yield jobs
     finally:
         await jobs.close()
+        log.disabled = was_disabled
 
 
 class ClusterJobs:

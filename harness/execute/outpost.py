@@ -105,6 +105,7 @@ def serve(action: str, arguments: bytes) -> bytes:
         outpost = _outposts[token] = _outposts.get(token) or _Outpost(token)
     outpost.renewed = monotonic()
     if action == "close":
+        outpost.pool.close()
         outpost.closed.set()
     try:
         return pickle.dumps((_run(outpost, *details) if action == "run" else None, None))

@@ -1,0 +1,83 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from solvers import Puzzle
+from tests.harness.support import brute_force, cli, notes, solver, start, wait_until, write
+
+pytestmark = pytest.mark.usefixtures("sandbox")
+
+
+@pytest.mark.parametrize(
+    ("flags", "number", "remark"),
+    [
+        ("--n 13", 73_712, "matches OEIS A000170"),
+        ("--n 13 --unique", 9_233, "matches OEIS A002562"),
+        ("--n 3", 0, "matches"),
+        ("--n 9 --solver array --jobs 1", 352, "matches"),
+        ("--n 7 --block 0,1", len(brute_force(Puzzle(7, blocked=[(0, 1)]))), "unconfirmed"),
+    ],
+)
+def test_one_puzzle_gives_the_bare_number(flags, number, remark):
+    done = cli("count", *flags.split())
+    assert (done.returncode, done.stdout) == (0, f"{number}\n")
+    assert remark in done.stderr
+
+
+def test_several_puzzles_give_a_table():
+    rows = [line.split()[:2] for line in cli("count", "--n", "1..6").stdout.splitlines()[2:]]
+    assert rows == [[f"n={n}", str(len(brute_force(Puzzle(n))))] for n in range(1, 7)]
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "code", "words"),
+    [
+        ("def total(n): return len(list(_right(Puzzle(n))))", "", 0, "matches"),
+        ("def count(puzzle): return 1", "", 1, "there are 92"),
+        ("def count(puzzle): return 1", "--block 0,0", 1, "wrong"),
+        ("def count(puzzle): return 1 / 0", "", 1, "ZeroDivisionError"),
+        ("def count(puzzle): time.sleep(600)", "--timeout 1", 3, "timeout"),
+        ("def count(puzzle): return 2**64 + 1", "--block 0,0", 1, "18,446,744,073,709,551,617"),
+        (
+            "def solve(puzzle):\n if not puzzle.plain: raise Unsupported\n return _right(puzzle)",
+            "",
+            0,
+            "matches",
+        ),
+    ],
+)
+def test_any_solver_can_count_and_is_judged(source, flags, code, words):
+    done = cli("count", "--n", 8, "--solver", write("mine.py", source), *flags.split())
+    assert done.returncode == code
+    assert words in done.stderr
+
+
+def test_a_checkpoint_survives_kills_without_losing_or_repeating_a_part():
+    body = "_note('parts', puzzle); os.path.exists('go') or time.sleep(0.1); return _right(puzzle)"
+    command = ["count", "--n", 10, "--solver", solver(body), "--checkpoint", "c.json"]
+
+    def saved():
+        return len(json.loads(Path("c.json").read_text())["progress"][0]["counts"])
+
+    done = 0
+    for _ in range(2):
+        process = start(*command)
+        wait_until(lambda least=done: Path("c.json").exists() and saved() > least)
+        process.kill()
+        process.communicate()
+        done = saved()
+    Path("go").touch()
+    Path("parts").unlink()
+    assert cli(*command).stdout == "724\n"
+    assert done < saved() and saved() - done <= len(notes("parts")) <= saved() - done + 2
+
+    assert "another puzzle" in cli("count", "--n", 9, "--checkpoint", "c.json").stderr
+    solver("return []")
+    assert "as it is now" in cli(*command).stderr
+
+
+def test_a_checkpoint_of_format_1_resumes():
+    shutil.copy(Path(__file__).parents[1] / "saved" / "checkpoint-format-1.json", "c.json")
+    assert cli("count", "--n", 8, "--checkpoint", "c.json").stdout == "92\n"

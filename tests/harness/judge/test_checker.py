@@ -1,0 +1,122 @@
+import hashlib
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from harness.judge.boards import BoardSet, decode, encode
+from harness.judge.checker import Checker
+from harness.judge.published import published_classes, published_solutions
+from harness.judge.rules import Rules
+from solvers import Puzzle, get
+from tests.harness.support import brute_force, is_solution
+
+PLENTY = 2**30
+seeded = settings(derandomize=True, deadline=None, max_examples=60)
+
+
+def board_set(boards, n):
+    return BoardSet(n, np.unique(encode(np.array(boards, int).reshape(-1, n))))
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        *map(Puzzle, range(1, 6)),
+        Puzzle(5, blocked=[(0, 1), (4, 2)]),
+        Puzzle(5, placed=[(1, 3)]),
+        Puzzle(5, placed=[(0, 0), (0, 2)]),
+        Puzzle(4, placed=[(0, 1)], blocked=[(0, 1)]),
+    ],
+    ids=repr,
+)
+def test_both_forms_of_the_rules_agree_with_the_definition_on_every_board(puzzle):
+    boards = list(product(range(-1, puzzle.n + 1), repeat=puzzle.n))
+    expected = [is_solution(board, puzzle) for board in boards]
+    rules = Rules(puzzle)
+    assert rules.valid(np.array(boards)).tolist() == expected
+    assert [rules.breach(board) is None for board in boards] == expected
+
+
+@pytest.mark.parametrize("n", [16, 17, 64, 127, 128, 257])
+def test_a_large_board_with_two_columns_swapped_is_judged_by_the_definition(n):
+    puzzle, right = Puzzle(n), list(get("construct").first(Puzzle(n)))
+    boards = [right]
+    for row in (*range(1, 20 if n > 20 else n), n - 1):
+        board = right.copy()
+        board[0], board[row] = board[row], board[0]
+        boards.append(board)
+    expected = [is_solution(board, puzzle) for board in boards]
+    assert expected[0] and not all(expected)
+    assert Rules(puzzle).valid(np.array(boards)).tolist() == expected
+
+
+def test_a_column_that_wraps_round_a_byte_is_off_the_board():
+    assert not Rules(Puzzle(4)).valid(np.array([(257, 3, 0, 2)] * 20)).any()
+
+
+@seeded
+@given(st.data(), st.sampled_from([1, 2, 15, 16, 17, 256, 257, 300]))
+def test_sets_of_boards_behave_as_python_sets_do(data, n):
+    ends = st.tuples(st.integers(0, n - 1), st.sampled_from([0, n - 1]))
+    boards = st.sets(ends.map(lambda e: (e[0], *[0] * n)[: n - 1] + e[1:]), max_size=6)
+    left, right = data.draw(boards), data.draw(boards)
+    ours, theirs = board_set(list(left), n), board_set(list(right), n)
+    assert list(ours) == sorted(left)
+    assert list(ours - theirs) == sorted(left - right)
+    assert list(ours | theirs) == sorted(left | right)
+    width = 1 if n <= 256 else 4
+    packed = b"".join(column.to_bytes(width, "big") for board in sorted(left) for column in board)
+    assert ours.digest == hashlib.sha256(packed).hexdigest()
+
+
+def test_keys_decode_to_the_boards_they_came_from():
+    boards = np.random.default_rng(0).integers(0, 16, (1000, 16))
+    assert (decode(encode(boards), 16) == boards).all()
+
+
+def test_an_invalid_board_is_numbered_and_its_two_queens_marked():
+    checker = Checker(Puzzle(4), PLENTY)
+    assert checker.take(np.array([(1, 3, 0, 2)]))
+    assert not checker.take(np.array([(2, 0, 3, 1), (0, 2, 3, 1)]))
+    assert checker.fault.message.startswith("board 3 is invalid")
+    assert checker.fault.evidence.marked == ((1, 2), (2, 3))
+    assert list(checker.finish()) == [(1, 3, 0, 2), (2, 0, 3, 1)]
+
+
+def test_the_first_duplicate_is_named_across_batches():
+    boards = brute_force(Puzzle(5))
+    checker = Checker(Puzzle(5), PLENTY)
+    checker.take(np.array(boards))
+    assert not checker.take(np.array([boards[7], boards[0]]))
+    assert checker.fault.message == "board 11 is a duplicate of board 8"
+    assert checker.fault.evidence.board == boards[7]
+    assert len(checker.finish()) == 10
+
+
+def test_a_duplicate_at_the_end_of_a_long_listing_is_found():
+    checker = Checker(Puzzle(13), PLENTY)
+    boards = np.concatenate([some.copy() for some in get("simd").arrays(Puzzle(13))])
+    assert checker.take(boards)
+    checker.take(boards[5:6])
+    assert len(checker.finish()) == 73_712
+    assert checker.fault.message == "board 73,713 is a duplicate of board 6"
+
+
+def test_it_stops_when_the_boards_outgrow_the_memory_limit():
+    checker = Checker(Puzzle(5), memory=100)
+    assert not checker.take(np.array(brute_force(Puzzle(5))))
+    assert checker.full and not checker.fault
+
+
+def test_published_counts_are_for_plain_boards_only():
+    sizes = range(1, 8)
+    assert [published_solutions(Puzzle(n)) for n in sizes] == [
+        len(brute_force(Puzzle(n))) for n in sizes
+    ]
+    assert published_classes(Puzzle(8)) == 12
+    assert published_solutions(Puzzle(27)) == 234_907_967_154_122_528
+    assert published_solutions(Puzzle(28)) is None
+    assert published_solutions(Puzzle(8, blocked=[(0, 0)])) is None

@@ -1,0 +1,132 @@
+from functools import partial
+
+import pytest
+
+from harness.judge.verdict import Judge
+from harness.results.status import Exit, Status, exit_code
+from solvers import Puzzle
+from tests.harness.judge.answers import answer
+from tests.harness.support import brute_force
+
+PLAIN, BLOCKED, HOPELESS = Puzzle(5), Puzzle(5, blocked=[(0, 0)]), Puzzle(4, placed=[(0, 0)])
+TEN, EIGHT = brute_force(PLAIN), brute_force(BLOCKED)
+plain, blocked, hopeless = (partial(answer, puzzle) for puzzle in (PLAIN, BLOCKED, HOPELESS))
+STOPPED = {"stopped": Status.TIMEOUT}
+
+CASES = {
+    "a published count confirms": (PLAIN, [plain(TEN), plain(count=10)], "ok ok"),
+    "a published count refutes": (PLAIN, [plain(TEN[1:]), plain(count=11)], "wrong wrong"),
+    "there is no majority": (PLAIN, [plain(TEN[1:])] * 3 + [plain(TEN)], "wrong wrong wrong ok"),
+    "a duplicate cannot make up the count": (PLAIN, [plain(TEN[1:] + TEN[-1:])], "wrong"),
+    "a duplicate spoils a full listing": (PLAIN, [plain(TEN + TEN[:1])], "wrong"),
+    "wrong outranks a limit": (PLAIN, [plain([(0,) * 5], **STOPPED)], "wrong"),
+    "every board, but no end": (PLAIN, [plain(TEN, **STOPPED)], "timeout"),
+    "users never confirm each other": (BLOCKED, [blocked(EIGHT)] * 2, "unconfirmed unconfirmed"),
+    "a witness confirms others only": (
+        BLOCKED,
+        [blocked(EIGHT), blocked(EIGHT, by="bitmask"), blocked(EIGHT, by="bitmask")],
+        "ok unconfirmed unconfirmed",
+    ),
+    "two witnesses confirm each other": (
+        BLOCKED,
+        [blocked(EIGHT, by="bitmask"), blocked(EIGHT, by="forward")],
+        "ok ok",
+    ),
+    "a stopped witness confirms nothing": (
+        BLOCKED,
+        [blocked(EIGHT), blocked(EIGHT, by="bitmask", **STOPPED)],
+        "unconfirmed timeout",
+    ),
+    "a refuted witness confirms nothing": (
+        BLOCKED,
+        [blocked(EIGHT[1:], by="bitmask"), blocked(EIGHT[1:], by="forward"), blocked(EIGHT)],
+        "wrong wrong unconfirmed",
+    ),
+    "equal counts of different boards": (
+        BLOCKED,
+        [blocked(EIGHT[1:]), blocked(EIGHT[:-1])],
+        "wrong wrong",
+    ),
+    "a stopped solver's board refutes": (
+        BLOCKED,
+        [blocked(EIGHT[1:]), blocked(EIGHT[:1], **STOPPED)],
+        "wrong timeout",
+    ),
+    "boards refute a smaller count only": (
+        BLOCKED,
+        [blocked(count=2), blocked(count=3), blocked(EIGHT[:3], **STOPPED)],
+        "wrong unconfirmed timeout",
+    ),
+    "a witness's count confirms": (
+        BLOCKED,
+        [blocked(count=8), blocked(count=8, by="simd")],
+        "ok unconfirmed",
+    ),
+    "counts that differ are disputed": (
+        BLOCKED,
+        [blocked(count=9), blocked(count=8, by="simd")],
+        "disputed disputed",
+    ),
+    "witnesses that differ confirm nobody": (
+        BLOCKED,
+        [blocked(count=9), blocked(count=9, by="simd"), blocked(count=8, by="cpsat")],
+        "disputed disputed disputed",
+    ),
+    "a listing settles a dispute": (
+        BLOCKED,
+        [blocked(count=9, by="simd"), blocked(count=8), blocked(EIGHT, by="forward")],
+        "wrong ok unconfirmed",
+    ),
+    "a found board needs no witness": (BLOCKED, [blocked(EIGHT[:1], task="first")], "ok"),
+    "a found board refutes none": (
+        BLOCKED,
+        [blocked(task="first", by="cpsat"), blocked(EIGHT[:1], task="first")],
+        "wrong ok",
+    ),
+    "a found board confirms no count": (
+        BLOCKED,
+        [blocked(count=1), blocked(EIGHT[:1], task="first", by="cpsat")],
+        "unconfirmed ok",
+    ),
+    "a published count refutes none": (PLAIN, [plain(task="first")], "wrong"),
+    "none needs a witness": (HOPELESS, [hopeless(task="first")], "unconfirmed"),
+    "none with a witness": (
+        HOPELESS,
+        [hopeless(task="first"), hopeless(task="first", by="bitmask")],
+        "ok unconfirmed",
+    ),
+    "silence proves nothing": (Puzzle(3), [answer(Puzzle(3), silent=True)], "unconfirmed"),
+    "chatter is no answer": (PLAIN, [plain(silent=True, chatter="hello")], "error"),
+}
+
+
+@pytest.mark.parametrize(("puzzle", "answers", "expected"), CASES.values(), ids=CASES)
+def test_verdicts(puzzle, answers, expected):
+    judge = Judge(puzzle, answers)
+    assert [judge.verdict(each).status for each in answers] == expected.split()
+
+
+@pytest.mark.parametrize(("n", "expected"), [(3, "ok"), (4, "wrong")])
+def test_silence_from_a_solver_that_can_speak_means_none(n, expected):
+    silent = answer(Puzzle(n), silent=True)
+    assert Judge(Puzzle(n), [silent]).verdict(silent, silence_means_none=True).status == expected
+
+
+def test_the_missing_board_is_the_evidence():
+    short = plain(TEN[:3] + TEN[4:])
+    evidence = Judge(PLAIN, [short, plain(TEN)]).verdict(short).evidence
+    assert (evidence.kind, evidence.board) == ("missing", TEN[3])
+
+
+@pytest.mark.parametrize(
+    ("seen", "code"),
+    [
+        ("ok skipped", Exit.PASSED),
+        ("skipped", Exit.INCONCLUSIVE),
+        ("", Exit.INCONCLUSIVE),
+        *((f"ok {s}", Exit.INCONCLUSIVE) for s in ("timeout", "memory", "gave-up", "unconfirmed")),
+        *((f"ok timeout {s}", Exit.FAILED) for s in ("wrong", "disputed", "error")),
+    ],
+)
+def test_exit_codes(seen, code):
+    assert exit_code(map(Status, seen.split())) == code

@@ -1,0 +1,90 @@
+"""What the harness's tests share: a brute force, solver sources, and real commands."""
+
+import json
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import suppress
+from functools import cache
+from itertools import combinations, permutations
+from pathlib import Path
+
+import psutil
+
+HARNESS = [sys.executable, "-m", "harness"]
+
+PRELUDE = """\
+import os, signal, subprocess, sys, threading, time
+from solvers import GaveUp, Puzzle, Unsupported, get
+_right = get("bitmask").solve
+def _note(name, text=""):
+    with open(os.path.join(os.path.dirname(__file__), name), "a") as file:
+        print(text, file=file)
+"""
+
+
+def is_solution(board, puzzle):
+    queens = set(enumerate(board))
+    return (
+        all(0 <= column < puzzle.n for column in board)
+        and all(abs(c - d) not in (0, abs(r - s)) for (r, c), (s, d) in combinations(queens, 2))
+        and not queens & puzzle.blocked
+        and queens >= puzzle.placed
+    )
+
+
+@cache
+def brute_force(puzzle):
+    return [board for board in permutations(range(puzzle.n)) if is_solution(board, puzzle)]
+
+
+def write(name, source):
+    """A solver's file. Its source may call `_right(puzzle)`, and `_note(file, text)` to log."""
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(PRELUDE + textwrap.dedent(source))
+    return name
+
+
+def solver(body, name="mine.py", setup=""):
+    """A file whose `solve(puzzle)` has this body."""
+    body = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+    return write(name, f"{setup}\ndef solve(puzzle):\n{body}\n")
+
+
+def notes(name):
+    return Path(name).read_text().splitlines() if Path(name).exists() else []
+
+
+def cli(*arguments, **options):
+    command = [*HARNESS, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
+
+
+def cli_json(*arguments):
+    done = cli(*arguments, "--format", "json")
+    return done.returncode, json.loads(done.stdout)
+
+
+def start(*arguments):
+    command = [*HARNESS, *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def alive(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def statuses(run):
+    return [result.status for result in run.results]

@@ -1,0 +1,186 @@
+import json
+import resource
+import shutil
+import subprocess
+from pathlib import Path
+
+import msgspec
+import pytest
+
+import harness
+from solvers import Puzzle
+from tests.harness.support import HARNESS, notes, solver, start, statuses, wait_until, write
+
+pytestmark = pytest.mark.usefixtures("sandbox")
+
+SAVED = Path(__file__).parents[1] / "saved"
+LOGGED = "_note('calls', puzzle.n); return _right(puzzle)"
+BLOCKED = Puzzle(5, blocked=[(0, 0)])
+
+
+def resume(specs, puzzles, **options):
+    """The run, and the sizes that it called a logging solver for."""
+    Path("calls").unlink(missing_ok=True)
+    run = harness.compare(specs, puzzles, save="run.json", resume=True, **options)
+    assert harness.load_run("run.json") == run
+    return run, sorted(set(map(int, notes("calls"))))
+
+
+def test_only_what_is_missing_is_run():
+    before, _ = resume([solver(LOGGED)], [4, BLOCKED])
+    after, called = resume(["mine.py", "bitmask"], [4, BLOCKED, 6])
+    assert after.ok and called == [6]
+    assert [result for result in after.results if result in before.results] == before.results
+
+
+def test_results_that_this_command_does_not_ask_for_are_kept():
+    resume(["bitmask"], [4, 5])
+    run, _ = resume(["forward"], 6)
+    assert [(r.solver, r.n) for r in run.results] == [
+        ("bitmask", 4),
+        ("bitmask", 5),
+        ("forward", 6),
+    ]
+
+
+@pytest.mark.parametrize("changed", ["mine.py", "lazy.py"])
+def test_a_fixed_bug_never_shows_its_stale_verdict(changed):
+    write("lazy.py", "CUT = 0" if changed == "mine.py" else "CUT = 1")
+    extra = "+ 1" if changed == "mine.py" else "+ 0"
+    solver(f"import lazy; return list(_right(puzzle))[lazy.CUT {extra}:]")
+    assert statuses(resume("mine.py", 6)[0]) == ["wrong"]
+    source = Path(changed).read_text()
+    Path(changed).write_text(source.replace("CUT = 1", "CUT = 0").replace("+ 1", "+ 0"))
+    assert statuses(resume("mine.py", 6)[0]) == ["ok"]
+
+
+def test_a_changed_program_is_run_again():
+    for count, status in ((5, "wrong"), (4, "ok")):
+        Path("count.sh").write_text(f"#!/bin/sh\n[ $1 = 6 ] && echo {count} || echo 10\n")
+        Path("count.sh").chmod(0o755)
+        assert statuses(resume("cmd:./count.sh {n}", 6, task="count")[0]) == [status]
+
+
+def test_changed_options_under_one_label_are_run_again():
+    write("mine.py", "def solve(puzzle, cut=0): return list(_right(puzzle))[cut:]")
+    assert statuses(resume("a=mine.py[cut=0]", 6)[0]) == ["ok"]
+    assert statuses(resume("a=mine.py[cut=1]", 6)[0]) == ["wrong"]
+
+
+def test_a_changed_puzzle_file_is_run_again():
+    for n in (4, 5):
+        Path("p.json").write_text(json.dumps({"n": n, "blocked": [], "placed": []}))
+        run, called = resume([solver(LOGGED)], "p.json")
+        assert called == [result.n for result in run.results] == [n]
+
+
+def test_errors_and_stops_under_a_limit_since_raised_are_run_again():
+    mine = solver(f"os.path.exists('fixed') or (1 / (puzzle.n - 4), time.sleep(600)); {LOGGED}")
+    assert statuses(resume([mine], [4, 5, 6], timeout=1)[0]) == ["error", "timeout", "skipped"]
+    Path("fixed").touch()
+    assert statuses(resume([mine], [4, 5, 6], timeout=1)[0]) == ["ok", "timeout", "skipped"]
+    run, called = resume([mine], [4, 5, 6], timeout=30)
+    assert run.ok and called == [5, 6]
+
+
+def test_a_new_result_that_differs_has_the_saved_one_run_again_for_its_boards():
+    resume([solver(LOGGED)], BLOCKED)
+    run, called = resume(["mine.py", solver("return list(_right(puzzle))[1:]", "new.py")], BLOCKED)
+    assert (statuses(run), called) == (["ok", "wrong"], [5])
+    assert run.results[1].evidence.kind == "missing"
+
+
+@pytest.mark.parametrize(("cut", "status", "calls"), [(0, "ok", []), (1, "wrong", [5])])
+def test_a_result_saved_before_its_witness_spoke_is_judged_on_resume(cut, status, calls):
+    mine = solver(f"_note('calls', puzzle.n); return list(_right(puzzle))[{cut}:]")
+    run, _ = resume([mine], BLOCKED)
+    waiting = msgspec.structs.replace(
+        run.results[0], status=harness.Status.UNCONFIRMED, seconds=None, evidence=None
+    )
+    cut_short = msgspec.structs.replace(run, complete=False, results=[waiting])
+    Path("run.json").write_bytes(msgspec.json.encode(cut_short))
+    run, called = resume([mine], BLOCKED)
+    assert (statuses(run), called) == ([status], calls)
+
+
+def test_a_finished_result_is_saved_while_another_solver_is_still_running():
+    slow = solver("os.path.exists('go') or time.sleep(600); return _right(puzzle)", "slow.py")
+    process = start("compare", "--n", 6, "--solvers", solver(LOGGED), slow, "--save", "run.json")
+    wait_until(Path("run.json").exists)
+    process.kill()
+    process.communicate()
+    saved = harness.load_run("run.json")
+    assert (statuses(saved), saved.complete, saved.ok) == (["ok"], False, False)
+    Path("go").touch()
+    run, called = resume(["mine.py", slow], 6)
+    assert run.ok and called == []
+
+
+def test_a_full_disk_leaves_the_file_whole_and_the_results_shown():
+    resume("bitmask", 4)
+    before = Path("run.json").read_bytes()
+    script = f"""
+        import resource, harness, harness.results.storage as storage
+        save = storage.save
+        def on_a_full_disk(record, path):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, {resource.RLIM_INFINITY}))
+            save(record, path)
+        storage.save = on_a_full_disk
+        from harness.cli import main
+        sys.exit(main("compare --n 4,5 --solvers bitmask --save run.json --resume".split()))
+    """
+    done = subprocess.run([HARNESS[0], write("full.py", script)], capture_output=True, text=True)
+    assert done.returncode == 2 and "cannot write run.json" in done.stderr
+    assert "bitmask" in done.stdout
+    assert Path("run.json").read_bytes() == before
+    assert not list(Path().glob(".*.tmp"))
+
+
+@pytest.mark.parametrize(
+    ("contents", "options", "cause"),
+    [
+        ("mine", {}, "already exists"),
+        ('{"format": 1, "results": [', {"resume": True}, "truncated"),
+        ('{"name": "x"}', {"resume": True}, "not a saved run"),
+        ('{"format": 1, "seed": 0, "results": []}', {"resume": True}, "not a saved run"),
+        ('{"format": 2}', {"resume": True}, "newer"),
+        ("mine", {"force": True, "html": "run.json"}, "named twice"),
+        ("mine", {"force": True, "solvers": "cpsat[modle=1]"}, "did you mean model"),
+    ],
+)
+def test_a_refusal_leaves_the_file_alone(contents, options, cause):
+    Path("run.json").write_text(contents)
+    with pytest.raises(harness.InputError, match=cause):
+        harness.compare(**{"solvers": "bitmask", "n": 4, "save": "run.json", **options})
+    assert Path("run.json").read_text() == contents
+
+
+def test_an_unwritable_path_is_refused_before_any_work():
+    with pytest.raises(harness.InputError, match="no folder"):
+        harness.compare([solver(LOGGED)], 4, save="missing/run.json")
+    assert not notes("calls")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_run_of_format_1_opens_whole(encoding):
+    text = (SAVED / "run-format-1.json").read_text()
+    Path("run.json").write_text(text, encoding=encoding, newline="\r\n")
+    assert within(json.loads(text), json.loads(msgspec.json.encode(harness.load_run("run.json"))))
+
+
+def test_a_run_of_format_1_can_be_resumed():
+    shutil.copy(SAVED / "run-format-1.json", "run.json")
+    saved = harness.load_run("run.json")
+    run, _ = resume("forward", 4)
+    assert len(run.results) == len(saved.results) + 1
+    with pytest.raises(harness.InputError, match="--task all"):
+        resume("forward", 4, task="count")
+
+
+def within(old, new):
+    """Whether `new` holds all that `old` does. It may have more fields."""
+    if isinstance(old, dict):
+        return all(key in new and within(old[key], new[key]) for key in old)
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(within, old, new))
+    return old == new

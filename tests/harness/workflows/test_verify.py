@@ -1,0 +1,96 @@
+import shlex
+
+import pytest
+
+import harness
+from tests.harness.support import cli, solver, statuses, write
+
+pytestmark = pytest.mark.usefixtures("sandbox")
+
+BUGS = {
+    "swapped": "return [tuple(map(b.index, range(puzzle.n))) for b in _right(puzzle)]",
+    "mirrored": "return [tuple(puzzle.n - 1 - c for c in b) for b in _right(puzzle)]",
+    "blocked squares are ignored": "return _right(Puzzle(puzzle.n, placed=puzzle.placed))",
+    "placed queens are ignored": "return _right(Puzzle(puzzle.n, blocked=puzzle.blocked))",
+    "counted from 1": "return [[c + 1 for c in b] for b in _right(puzzle)]",
+    "stops after the first": "return list(_right(puzzle))[:1]",
+}
+
+
+@pytest.mark.parametrize(("cause", "body"), BUGS.items(), ids=BUGS)
+def test_a_bug_is_shrunk_diagnosed_and_reproduced(cause, body):
+    (grade,) = harness.verify([solver(body)]).results
+    puzzle = grade.counterexample
+    assert grade.status == "wrong"
+    assert puzzle.n <= 4 and len(puzzle.blocked + puzzle.placed) <= 1
+    assert cause in grade.diagnosis and ", or " not in grade.diagnosis
+    assert cli(*shlex.split(grade.reproduce)[3:]).returncode == 1
+
+
+def test_built_in_solvers_pass():
+    verification = harness.verify(["bitmask", "construct", "minconflicts"], cases=20)
+    verification.raise_for_status()
+    bitmask, construct, _ = verification.results
+    assert bitmask.cases > 28 and bitmask.skipped == 0 and "n=1..8" in bitmask.message
+    assert construct.cases == 8 and construct.skipped > 20
+
+
+@pytest.mark.parametrize("name", ["simd", "cpsat", "pyconstraint", "pysat", "clingo", "choco"])
+def test_library_solvers_pass(name):
+    harness.verify(name, cases=40, timeout=60).raise_for_status()
+
+
+@pytest.mark.parametrize(
+    ("method", "task"),
+    [
+        ("def count(self, puzzle): return len(list(_right(Puzzle(puzzle.n))))", "count"),
+        ("def first(self, puzzle): return next(_right(Puzzle(puzzle.n)), None)", "first"),
+    ],
+)
+def test_a_broken_extra_method_cannot_hide(method, task):
+    mine = write(
+        "mine.py", f"class Mine:\n def solve(self, puzzle): return _right(puzzle)\n {method}"
+    )
+    (grade,) = harness.verify([mine]).results
+    assert (grade.status, grade.task) == ("wrong", task)
+    assert harness.verify([mine], task="all", cases=5).ok
+
+
+def test_a_function_of_n_is_verified_on_plain_boards_only():
+    mine = write("mine.py", "def total(n): return len(list(_right(Puzzle(n))))")
+    (grade,) = harness.verify([mine]).results
+    assert (grade.status, grade.cases, grade.tasks) == ("ok", 8, ("count",))
+    assert grade.skipped >= 200 and "plain boards only" in grade.message
+
+
+def test_a_folder_gets_one_row_a_file_whatever_the_files_do():
+    bodies = {
+        "error": "puzzle.placed and 1 / 0; return _right(puzzle)",
+        "gave-up": "raise GaveUp",
+        "ok": "return _right(puzzle)",
+        "skipped": "raise Unsupported('never')",
+        "timeout": "puzzle.n == 8 and time.sleep(600); return _right(puzzle)",
+        "wrong": "puzzle.n == 8 and time.sleep(600); return _right(Puzzle(puzzle.n))",
+    }
+    for status, body in bodies.items():
+        solver(body, f"class/{status}.py")
+    verification = harness.verify("class/", cases=10, timeout=1)
+    assert statuses(verification) == list(bodies)
+    assert verification.exit_code == 1
+
+
+def test_a_solver_that_takes_no_case_does_not_pass():
+    verification = harness.verify(["bitmask", solver("raise Unsupported('never')")], cases=0)
+    assert verification.exit_code == 3
+    with pytest.raises(AssertionError, match="never"):
+        verification.raise_for_status()
+
+
+def test_a_failure_explains_itself_in_a_test_suite():
+    def no_queens(puzzle):
+        return []
+
+    with pytest.raises(
+        AssertionError, match=r"(?s)no_queens: wrong on n=1.*solution that it missed"
+    ):
+        harness.verify([no_queens]).raise_for_status()
