@@ -11,6 +11,17 @@ from harness.results.run import Result, Run
 from harness.results.status import Exit, Status
 
 VERDICTS = {Exit.PASSED: "Passed", Exit.FAILED: "Failed", Exit.INCONCLUSIVE: "Inconclusive"}
+_FAILED = {status for status in Status if status.failed}
+_UNDECIDED = set(Status) - _FAILED - {Status.OK}
+_VERBS = {
+    Status.WRONG: ("is wrong", "are wrong"),
+    Status.DISPUTED: ("is disputed", "are disputed"),
+    Status.ERROR: ("had an error", "had errors"),
+    Status.TIMEOUT: ("ran out of time",) * 2,
+    Status.MEMORY: ("ran out of memory",) * 2,
+    Status.GAVE_UP: ("gave up",) * 2,
+    Status.UNCONFIRMED: ("is unconfirmed", "are unconfirmed"),
+}
 _CAUSES_PER_SOLVER = 3
 _NUMBERS = re.compile(r"[-\d][\d,.\s]*|(?<=\w)s\b")
 
@@ -18,7 +29,7 @@ _NUMBERS = re.compile(r"[-\d][\d,.\s]*|(?<=\w)s\b")
 def failures(run: Run) -> list[Explanation]:
     """Explain each solver's distinct failures once, on the smallest puzzle that shows them best."""
     explanations = []
-    for group in _by_cause(result for result in run.results if result.status.failed):
+    for group in _by_cause(result for result in run.results if result.status in _FAILED):
         shown = min(group, key=lambda result: (result.diagnosis is None, result.n))
         others = [result.puzzle for result in group if result is not shown]
         explanations.append(
@@ -37,7 +48,7 @@ def failures(run: Run) -> list[Explanation]:
 def remarks(run: Run) -> list[str]:
     """The reasons for skips, limits and doubts, then how solvers were read. Each is said once."""
     said: dict[str, list[str]] = {}
-    undecided = (r for r in run.results if not r.status.failed and r.status is not Status.OK)
+    undecided = (r for r in run.results if r.status in _UNDECIDED)
     for group in _by_cause(undecided):
         first, reason = group[0], group[0].message.partition("\n")[0]
         remark = f"{first.status} on {puzzle_listing([result.puzzle for result in group])}"
@@ -81,17 +92,6 @@ def _grounds(run: Run) -> list[str]:
     if idle := [solver for solver in run.never_passed if solver not in mentioned]:
         grounds.append(f"{listing(idle, 3)} never passed a puzzle")
     return grounds
-
-
-_VERBS = {
-    Status.WRONG: ("is wrong", "are wrong"),
-    Status.DISPUTED: ("is disputed", "are disputed"),
-    Status.ERROR: ("had an error", "had errors"),
-    Status.TIMEOUT: ("ran out of time",) * 2,
-    Status.MEMORY: ("ran out of memory",) * 2,
-    Status.GAVE_UP: ("gave up",) * 2,
-    Status.UNCONFIRMED: ("is unconfirmed", "are unconfirmed"),
-}
 
 
 def _winner(standings: Sequence[Standing]) -> str:

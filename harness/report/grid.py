@@ -88,7 +88,7 @@ class Grid:
 
     def is_lone(self, result: Result) -> bool:
         """Whether this time rests on one sample where others have several."""
-        return self.repeated and result.status is Status.OK and len(result.samples) < 2
+        return len(result.samples) < 2 and self.repeated and result.status is Status.OK
 
     def text(self, result: Result | None) -> str:
         """The time of an `ok`, and the status of anything else."""

@@ -1,5 +1,6 @@
 """Who is fastest, by how much, and whether the samples can tell."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -67,7 +68,8 @@ def spread(result: Result) -> float | None:
 
 def disqualified(run: Run) -> set[str]:
     """The solvers that were wrong, disputed or in error anywhere in the run."""
-    return {result.solver for result in run.results if result.status.failed}
+    verdicts = {(result.solver, result.status) for result in run.results}
+    return {solver for solver, status in verdicts if status.failed}
 
 
 def rank(run: Run) -> list[Standing]:
@@ -151,8 +153,8 @@ def scores(run: Run) -> dict[str, Score]:
 def _score(results: list[Result], timeout: float | None) -> Score:
     times = [result.seconds or 0.0 for result in results if result.status is Status.OK]
     unsolved = len(results) - len(times)
-    par2 = None
-    if (timeout or not unsolved) and not any(result.status.failed for result in results):
+    tally, par2 = Counter(result.status for result in results), None
+    if (timeout or not unsolved) and not any(status.failed for status in tally):
         par2 = (sum(times) + 2 * (timeout or 0.0) * unsolved) / len(results)
-    limits_hit = sum(result.status.hit_limit for result in results)
+    limits_hit = sum(tally[status] for status in tally if status.hit_limit)
     return Score(results[0].solver, len(times), limits_hit, sum(times), par2)

@@ -4,7 +4,7 @@ import re
 
 from solvers.notation.puzzle_data import Contents, read_assignments, read_json
 from solvers.notation.puzzle_facts import read_facts
-from solvers.notation.puzzle_picture import drawn_rows, read_picture
+from solvers.notation.puzzle_picture import drawn_rows, read_picture, without_comments
 from solvers.notation.puzzle_syntax import Misread, Scanner
 
 _SURELY_DATA = re.compile(r'\[\s*\[|\{\s*"|\b(?:num|board|block)\([0-9]', re.IGNORECASE)
@@ -17,7 +17,7 @@ def parse_puzzle(text: str) -> Contents:
     try:
         data = _parse_data(text)
     except Misread:
-        if _SURELY_DATA.search(text):
+        if _SURELY_DATA.search(without_comments(text)):
             raise
         return read_picture(text)
     try:

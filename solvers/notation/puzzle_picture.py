@@ -8,7 +8,7 @@ from solvers.puzzle import Puzzle, Square
 
 _SQUARES = ".#xq"
 # A `#` is also a blocked square, so it opens a comment only where no squares can be meant.
-_COMMENT = re.compile(r"(?:[$%]|//|(?<!\S)#{1,80}\s{0,8}(?=[xq]{0,2}[^\Wxq])).*")
+_COMMENT = re.compile(r"(?:[$%]|//|(?<!\S)#{1,80}[ \t]{0,8}(?=[xq]{0,2}[^\Wxq])).*")
 _STATED_SIZE = re.compile(r"\bn ?= ?([0-9]{1,9})\b")
 
 
@@ -43,9 +43,13 @@ def read_picture(text: str) -> Contents:
     return Contents(Puzzle(n, blocked=squares("#x"), placed=squares("q")))
 
 
+def without_comments(text: str) -> str:
+    return _COMMENT.sub("", text.lower())
+
+
 def _lines(text: str) -> list[tuple[int, str]]:
     """The numbered lines that have anything left without their comments and spaces."""
-    bare = ("".join(_COMMENT.sub("", line).split()) for line in text.lower().split("\n"))
+    bare = ("".join(line.split()) for line in without_comments(text).split("\n"))
     return [(number, line) for number, line in enumerate(bare, 1) if line]
 
 

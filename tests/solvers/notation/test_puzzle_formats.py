@@ -101,6 +101,7 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(file, at, lost, noi
         "/* no m */ col = [2]; row = [1]; n = 2",
         "Nauck's puzzle (1850)\n\n. x\n. .",
         "n=2 block=0,1\n. #  # the top row\n. .",
+        ".#  $ like [[0, 1]]\n..",
         '####\n{"n": 2, "blocks": [[0, 1]]}',
     ],
 )
