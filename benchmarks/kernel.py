@@ -7,6 +7,7 @@ Each round runs every contender once, so that a machine whose speed drifts treat
 
 import argparse
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -43,7 +44,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         baseline = build(options.baseline, Path(scratch))
         rows = [row for n in options.n for row in race(baseline, n, options.repeat)]
-    headers = ["n", "work", "median seconds", "× baseline"]
+    headers = ["n", "work", "median CPU seconds", "× baseline"]
     print(tabulate(rows, headers, "github", floatfmt=("", "", ".3f", ".1f")), end="\n\n")
 
     headers = ["new process, n=8", "cold cache seconds", "warm cache seconds"]
@@ -76,13 +77,19 @@ def race(baseline: Path, n: int, repeat: int) -> list[tuple[int, str, float, flo
     counts = {}
     for _ in range(repeat):
         for name, count in contenders.items():
-            started = time.perf_counter()
+            started = cpu_seconds()
             counts[name] = count()
-            samples[name].append(time.perf_counter() - started)
+            samples[name].append(cpu_seconds() - started)
         if len(set(counts.values())) > 1:
             sys.exit(f"the counts for n={n} differ: {counts}")
     seconds = {name: median(times) for name, times in samples.items()}
     return [(n, name, taken, seconds[BASELINE] / taken) for name, taken in seconds.items()]
+
+
+def cpu_seconds() -> float:
+    """Of this thread and of finished children. Other work disturbs it less than wall time."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.thread_time() + children.ru_utime + children.ru_stime
 
 
 def start_up(task: Task) -> tuple[str, float, float]:

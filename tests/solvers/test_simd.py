@@ -126,9 +126,9 @@ def test_finds_a_first_solution_in_few_nodes(n):
 
 def test_first_searches_to_the_end_once_its_restarts_are_spent():
     # This board has no solution on its light squares alone, but only a long search shows it.
-    dark = [(row, column) for row in range(18) for column in range(18) if (row + column) % 2]
+    dark = [(row, column) for row in range(22) for column in range(22) if (row + column) % 2]
     simd = Simd()
-    assert simd.first(Puzzle(18, blocked=dark)) is None
+    assert simd.first(Puzzle(22, blocked=dark)) is None
     assert simd.stats["nodes"] > 50_000
 
 

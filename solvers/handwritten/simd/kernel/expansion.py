@@ -34,9 +34,7 @@ def expand(search: Search, stack: Lanes, planes: int) -> None:
     argument, and so becomes a loop of its own with the look-ahead unrolled.
     """
     remaining = search.levels - 1 - search.level
-    if remaining == 6:
-        _expand(search, stack, planes, 6)
-    elif remaining == 5:
+    if remaining == 5:
         _expand(search, stack, planes, 5)
     elif remaining == 4:
         _expand(search, stack, planes, 4)
