@@ -79,6 +79,8 @@ def _load_builtin(entry: Entry, spec: Spec) -> Driver:
     if library and not library.found:
         raise Unavailable(f"{entry.name} needs {library.distributions[0]}: {library.install}")
     try:
+        if library and not library.as_installed:  # some solvers would import it only when called
+            import_module(library.module)
         solver_class = getattr(import_module(module), name)
     except (ImportError, OSError) as error:
         if library is None:

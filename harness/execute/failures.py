@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from harness.results.status import Status
+from solvers.errors import Unavailable
 from solvers.notation.reading import Malformed, Unreadable
 from solvers.protocol import GaveUp, Unsupported
 
@@ -28,6 +29,8 @@ def explain_exception(error: BaseException, boards: int = 0) -> tuple[Status, st
             return Status.ERROR, f"raised Unsupported after yielding a board: {_text(error)}"
         case Unsupported():
             return Status.SKIPPED, _text(error) or "unsupported"
+        case Unavailable():
+            return Status.SKIPPED, str(error)
         case GaveUp():
             return Status.GAVE_UP, _text(error) or "gave up"
         case Malformed():

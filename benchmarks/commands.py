@@ -1,0 +1,159 @@
+"""Measure the harness itself: how true its clock is, what it adds, and its commands end to end.
+
+    python benchmarks/commands.py [NAME...]
+
+Run it on an idle machine. Commands are timed from outside, as medians of three interleaved rounds.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, chdir
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+import harness
+from harness.judge.cases import generate_cases
+from harness.workflows.starter import STARTER
+from solvers import Puzzle, get
+
+HARNESS = [sys.executable, "-m", "harness"]
+ROUNDS = 3
+BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {}
+
+
+def benchmark(function: Callable[[], Iterator[str]]) -> Callable[[], Iterator[str]]:
+    BENCHMARKS[function.__name__] = function
+    return function
+
+
+def spawn(command: str) -> psutil.Popen:
+    quiet = subprocess.DEVNULL
+    return psutil.Popen([*HARNESS, *command.split()], stdout=quiet, stderr=quiet)
+
+
+def seconds(*commands: str, code: int = 0) -> list[float]:
+    samples: dict[str, list[float]] = {command: [] for command in commands}
+    for command in commands * ROUNDS:
+        began = time.perf_counter()
+        _, status = os.waitpid(spawn(command).pid, 0)
+        samples[command].append(time.perf_counter() - began)
+        if os.waitstatus_to_exitcode(status) != code:
+            raise SystemExit(f"{command} did not exit with {code}")
+    return [median(each) for each in samples.values()]
+
+
+def peak_megabytes(command: str) -> float:
+    """Of the whole process tree, sampled."""
+    process, peak = spawn(command), 0
+    while process.poll() is None:
+        try:
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        except psutil.Error:
+            continue
+        time.sleep(0.01)
+    return peak / 1e6
+
+
+@benchmark
+def clock() -> Iterator[str]:
+    sleeper = "import time\ntime.sleep(1)\ndef solve(puzzle):\n time.sleep(0.2)\n return [(0,)]"
+    Path("sleeper.py").write_text(sleeper)
+    read = harness.compare("sleeper.py", 1, repeat=5).results[0].samples
+    yield f"200 ms of sleep after a 1 s import reads {1000 * median(read):.1f} ms"
+    direct, through = [], []
+    for _ in range(5):
+        began = time.perf_counter()
+        list(get("bitmask").solve(Puzzle(12)))
+        direct.append(time.perf_counter() - began)
+        through += harness.compare("bitmask", 12, repeat=1).results[0].samples
+    yield f"bitmask at n=12 reads {min(through) / min(direct):.3f} of the direct call (best of 5)"
+
+
+@benchmark
+def overhead() -> Iterator[str]:
+    for count in (2_000, 8_000):
+        puzzles = generate_cases([5, 6], count, seed=0)
+        for solvers in (["bitmask", "array"], ["bitmask"]):
+            began = time.perf_counter()
+            results = harness.compare(solvers, puzzles, repeat=1).results
+            added = time.perf_counter() - began - sum(sum(result.samples) for result in results)
+            witness = ", with a witness for each" * (len(solvers) == 1)
+            yield f"{len(results):,} results: {1000 * added / len(results):.2f} ms added to each{witness}"
+
+
+@benchmark
+def start() -> Iterator[str]:
+    commands = ("--help", "list", "verify bitmask")
+    yield from (f"{c}: {s:.2f} s" for c, s in zip(commands, seconds(*commands), strict=True))
+
+
+@benchmark
+def jobs() -> Iterator[str]:
+    for command in ("compare", "count --n 18"):
+        one, two = seconds(f"{command} --jobs 1", f"{command} --jobs 2")
+        yield f"{command}: {one:.2f} s on one job, {two:.2f} s on two, {one / two:.2f}× sooner"
+    plain, unique = seconds("count --n 18", "count --n 18 --unique")
+    yield f"--unique takes {unique / plain:.2f} of the time"
+
+
+@benchmark
+def scale() -> Iterator[str]:
+    for command in ("compare --n 16 --solvers simd", "compare --task first --n 1000000"):
+        yield f"{command}: {seconds(command)[0]:.1f} s, {peak_megabytes(command):.0f} MB"
+    with Path("boards.txt").open("w") as file:
+        subprocess.run(
+            [*HARNESS, "solve", "--n", "15", "--format", "list"], stdout=file, check=True
+        )
+    command = "check boards.txt --n 15"
+    yield f"{command} (2,279,184): {seconds(command)[0]:.1f} s, {peak_megabytes(command):.0f} MB"
+
+
+@benchmark
+def grading() -> Iterator[str]:
+    hangs = "def solve(puzzle):\n while True: pass"
+    wrong = STARTER.replace("puzzle.columns(row):", "range(puzzle.n):")
+    Path("class").mkdir()
+    for number, source in enumerate([hangs] * 4 + [wrong] * 10 + [STARTER] * 36):
+        Path(f"class/{number * 7 % 50:02}.py").write_text(source)
+    yield f"verify on 50 files, 4 hanging and 10 wrong: {seconds('verify class/', code=1)[0]:.1f} s"
+
+
+@benchmark
+def cluster() -> Iterator[str]:
+    with ExitStack() as stack:
+
+        def dask(arguments: str) -> None:
+            local = "--scheduler-file s.json --host 127.0.0.1 --dashboard-address 127.0.0.1:0"
+            command = [sys.executable, "-m", "dask", *f"{arguments} {local} --no-dashboard".split()]
+            stack.callback(
+                stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL)).kill
+            )
+
+        dask("scheduler --port 0")
+        for _ in range(2):
+            dask("worker --nthreads 1 --no-nanny")
+        time.sleep(8)
+        address = json.loads(Path("s.json").read_text())["address"]
+        here, there = seconds("count --n 19 --jobs 2", f"count --n 19 --scheduler {address}")
+    yield f"count --n 19: {here:.1f} s on two jobs, {there:.1f} s on two Dask workers"
+
+
+def main(*names: str) -> None:
+    if set(names) - BENCHMARKS.keys():
+        raise SystemExit(f"{__doc__}\nNames: {', '.join(BENCHMARKS)}")
+    for name in names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            for line in BENCHMARKS[name]():
+                print(f"{name}: {line}", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,108 @@
+"""The manual's examples, run as written in an environment of their own."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    text = (ROOT / "docs" / page).read_text()
+    return re.findall(r'^```(\w+)(?: title="(.*)")?\n((?s:.*?))^```', text, re.MULTILINE)
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs commands in a new virtual environment that also sees the packages of this one."""
+    home, work = tmp_path / "env", tmp_path / "work"
+    venv.create(home, symlinks=True)
+    work.mkdir()
+    (site,) = home.glob("lib/python*/site-packages")
+    (site / "outer.pth").write_text(
+        f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"
+    )
+    offline = {"PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}  # pip reads 0 as "flag given"
+    environment = os.environ | offline | {"PATH": f"{home / 'bin'}:{os.environ['PATH']}"}
+
+    def run(script):
+        command = ["bash", "-eo", "pipefail", "-c", script]
+        done = subprocess.run(command, cwd=work, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, f"{script}\n{done.stdout}\n{done.stderr}"
+        return done.stdout
+
+    def write(name, contents):
+        (work / name).parent.mkdir(parents=True, exist_ok=True)
+        (work / name).write_text(contents)
+
+    run.write = write
+    return run
+
+
+def follow(page, shell):
+    output = ""
+    for language, title, code in blocks(page):
+        if title:
+            shell.write(title, code)
+        else:
+            output += shell(code if language == "sh" else f"python -c {shlex.quote(code)}")
+    return output
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="the page compiles a C program")
+def test_adding_a_solver(shell):
+    output = follow("adding-a-solver.md", shell)
+    assert output.count("Passed") == 5
+    assert "my backtracker" in output and "1 passed" in output
+
+
+def test_saved_runs(shell):
+    assert follow("saved-runs.md", shell).count(",ok,") == 10
+
+
+def test_commands(shell):
+    follow("commands.md", shell)
+    shell("python -m harness solve --n 8 --format dots > output.txt")
+    shell("python -m harness compare --n 4 --solvers bitmask --save run.json")
+    page = (ROOT / "docs" / "commands.md").read_text()
+    examples = re.findall(r"^\| `(\w+)` \|.*\| `(\1 .*)` \|$", page, re.MULTILINE)
+    assert len(examples) == 9
+    for _, example in examples:
+        assert shell(f"python -m harness {example}")
+
+
+def test_installed_plug_ins_are_listed_and_compared_and_a_broken_one_harms_nothing(shell):
+    files = {title: code for _, title, code in blocks("adding-a-solver.md")}
+    points = 'bitmask = "my_queens:solve"\nbroken = "my_queens.broken:solve"\n'
+    shell.write("p/pyproject.toml", files["my-queens/pyproject.toml"] + points)
+    shell.write("p/my_queens/__init__.py", files["mine.py"])
+    shell.write("p/my_queens/broken.py", "import os; os.abort()")
+    shell("python -m pip install ./p")
+
+    listed = {
+        each["name"]: each for each in json.loads(shell("python -m harness list --format json"))
+    }
+    assert listed["mine"]["available"] and listed["my-queens/bitmask"]["available"]
+    assert listed["bitmask"]["builtin"]
+    assert not listed["broken"]["available"] and "SIGABRT" in listed["broken"]["problem"]
+
+    run = json.loads(shell("python -m harness compare --n 5 --repeat 1 --format json"))
+    assert {"mine", "my-queens/bitmask"} <= run["solvers"].keys() and "broken" not in run["solvers"]
+    assert run["solvers"]["mine"]["version"] == "my-queens 1.0"
+    assert any("broken" in warning for warning in run["warnings"])
+    shell("python -m harness compare --n 5 --solvers broken || [ $? = 1 ]")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
