@@ -86,7 +86,8 @@ def overhead() -> Iterator[str]:
             results = harness.compare(solvers, puzzles, repeat=1).results
             added = time.perf_counter() - began - sum(sum(result.samples) for result in results)
             witness = ", with a witness for each" * (len(solvers) == 1)
-            yield f"{len(results):,} results: {1000 * added / len(results):.2f} ms added to each{witness}"
+            each = 1000 * added / len(results)
+            yield f"{len(results):,} results: {each:.2f} ms added to each{witness}"
 
 
 @benchmark

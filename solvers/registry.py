@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,7 @@ class Library:
     distributions: tuple[str, ...]
     extra: str | None = None
 
-    @property
+    @cached_property
     def found(self) -> bool:
         return find_spec(self.module) is not None
 

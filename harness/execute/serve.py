@@ -19,6 +19,7 @@ from harness.results.outcome import Outcome, Profile, Startup
 from solvers.driver import Driver
 from solvers.errors import InputError, Unavailable
 from solvers.loading import load
+from solvers.notation.reading import Malformed
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 from solvers.spec import Spec
@@ -70,12 +71,10 @@ class Server:
         )
 
     def _failure(self, error: BaseException, boards: int = 0) -> Outcome:
-        size = getattr(error, "size", None)
-        return Outcome(
-            *explain_exception(error, boards),
-            profile=self._profile(),
-            board_size=size if type(size) is int else None,
-        )
+        outcome = Outcome(*explain_exception(error, boards), profile=self._profile())
+        if isinstance(error, Malformed):
+            return replace(outcome, board_size=error.size, board_repeated=error.repeated)
+        return outcome
 
     def _profile(self) -> Profile:
         solver = self.driver

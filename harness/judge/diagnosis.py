@@ -17,6 +17,8 @@ from harness.judge.verdict import Judge
 from solvers.puzzle import Puzzle
 
 _ENOUGH = 3
+_LARGEST_DIAGNOSED = 32
+_WIDESPREAD = 0.4
 
 
 class Cause(StrEnum):
@@ -59,13 +61,15 @@ def diagnose(all_clues: Iterable[Clues]) -> str | None:
 
 def find_clues(answer: Answer, judge: Judge) -> Clues:
     """The causes that fit one wrong answer."""
-    sample = answer.sample
-    if sample is None:
-        return _shortfall_clues(answer, judge) if answer.finished else {}
-    boards = np.unique(sample, axis=0).astype(np.int64)
-    if len(boards) == 1 < len(sample):
+    if answer.outcome.board_repeated:
         return {Cause.REPEATED: _ENOUGH}
-    lone = {Cause.REPEATED: 0} if len(sample) == 1 else {}
+    # Where there is just one solution, a reused list has no chance to show.
+    lone = {Cause.REPEATED: 0} if judge.published == 1 else {}
+    if answer.sample is None:
+        return lone | _shortfall_clues(answer, judge)
+    boards = np.unique(answer.sample, axis=0).astype(np.int64)
+    if len(boards) == 1 < len(answer.sample):
+        return {Cause.REPEATED: _ENOUGH}
     return lone | _board_clues(boards, answer, judge)
 
 
@@ -80,19 +84,28 @@ def _board_clues(boards: Boards, answer: Answer, judge: Judge) -> Clues:
 
 
 def _attack_clues(boards: Boards, attacked: int) -> Clues:
-    rows = np.arange(boards.shape[1])
-    columns, sums, differences = (_has_repeat(boards + slope * rows) for slope in (0, 1, -1))
-    fits = {
-        Cause.SUM_DIAGONAL: not (columns or differences),
-        Cause.DIFFERENCE_DIAGONAL: not (columns or sums),
-        Cause.NEIGHBOURS: (abs(np.diff(boards)) > 1).all(),
+    n = boards.shape[1]
+    if n > _LARGEST_DIAGNOSED:
+        return {}
+    upper, lower = np.triu_indices(n, 1)
+    down, right = lower - upper, boards[:, lower] - boards[:, upper]
+    # For each pair of rows, whether any board has queens there that attack along that line.
+    columns, sums, differences = ((right == slope * down).any(axis=0) for slope in (0, -1, 1))
+    attacks = columns | sums | differences
+    gaps = set(down[attacks].tolist())
+    # A missing rule lets through more bad boards than good, with attacks all over them.
+    rife = 2 * attacked >= len(boards) and attacks.mean() >= _WIDESPREAD
+    fits_and_shown = {
+        Cause.SUM_DIAGONAL: (not (columns | differences).any(), True),
+        Cause.DIFFERENCE_DIAGONAL: (not (columns | sums).any(), True),
+        Cause.NEIGHBOURS: (1 not in gaps, 2 in gaps),
+        Cause.NO_DIAGONALS: (not columns.any(), (sums & differences).any() and len(gaps) == n - 1),
     }
-    fits[Cause.NO_DIAGONALS] = not columns and not any(fits.values())
-    # An unchecked rule lets through more bad boards than good; a stray bad board is another bug.
-    weight = attacked if 2 * attacked >= len(boards) else 0
-    if fits[Cause.NO_DIAGONALS] and attacked < 0.9 * len(boards):
-        weight = 0
-    return {cause: weight for cause, fit in fits.items() if fit}
+    return {
+        cause: attacked if rife and shown else 0
+        for cause, (fits, shown) in fits_and_shown.items()
+        if fits
+    }
 
 
 def _shortfall_clues(answer: Answer, judge: Judge) -> Clues:
@@ -141,10 +154,6 @@ def _constraint_clues(boards: Boards, answer: Answer, judge: Judge) -> Clues:
 
 def _ignored(blocks: bool, placed: bool, weight: int) -> Clues:
     return {cause: weight for cause, fits in zip(_IGNORED, (blocks, placed), strict=True) if fits}
-
-
-def _has_repeat(lines: Boards) -> bool:
-    return bool((np.diff(np.sort(lines)) == 0).any())
 
 
 def _all_unalike(answer: Answer) -> bool:

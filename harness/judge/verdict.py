@@ -72,10 +72,10 @@ class Judge:
     def _wrong(self, answer: Answer, evidence: Evidence | None = None, missing: int = 0) -> Verdict:
         truth = f"{len(self.known):,} valid {_boards(len(self.known))} found"
         if self.published is not None:
-            truth = f"there are {self.published:,} ({SOLUTIONS_SOURCE})"
+            truth = f"there {_are(self.published)} {self.published:,} ({SOLUTIONS_SOURCE})"
         if answer.count and missing:
             missing = (self.published or len(self.known)) - answer.count
-            truth += f": {missing:,} {'is' if missing == 1 else 'are'} missing"
+            truth += f": {missing:,} {_are(missing)} missing"
         return Verdict(Status.WRONG, f"{_claim(answer)}, but {truth}", evidence=evidence)
 
     def _witnessed(self, answer: Answer) -> Verdict:
@@ -102,11 +102,15 @@ def _gives_total(answer: Answer) -> bool:
 
 
 def _claim(answer: Answer) -> str:
-    if not answer.count:
+    if not answer.count and answer.outcome.reply.count is None:
         return "gave no answer" if answer.outcome.reply.silent else "found no solution"
     if answer.listed:
         return f"listed {answer.count:,} solution{'s' * (answer.count != 1)}"
     return f"counted {answer.count:,}"
+
+
+def _are(count: int) -> str:
+    return "is" if count == 1 else "are"
 
 
 def _boards(count: int) -> str:

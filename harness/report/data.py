@@ -14,6 +14,7 @@ from harness.results.explanation import explain_grade
 from harness.results.ranking import spread
 from harness.results.run import Run
 from harness.results.status import Status
+from harness.results.storage import encode
 from harness.results.verification import Verification
 
 _RESULT_FIELDS = (
@@ -29,10 +30,7 @@ _JUNIT_TAGS = {Status.WRONG: "failure", Status.DISPUTED: "failure", Status.SKIPP
 
 def as_json(record: Run | Verification) -> str:
     """Pure ASCII, which every encoding carries and no terminal obeys."""
-    try:
-        text = msgspec.json.format(msgspec.json.encode(record), indent=2).decode()
-    except UnicodeEncodeError:  # a file name or message with bytes that were not text
-        text = json.dumps(msgspec.to_builtins(record), indent=2)
+    text = msgspec.json.format(encode(record), indent=2).decode()
     return re.sub(r"[^\x00-\x7e]+", lambda found: json.dumps(found[0])[1:-1], text) + "\n"
 
 

@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
-from itertools import groupby
+
+from harness.results.sizes import show_sizes
 
 _SMALL_UNITS = (("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3))
 _LISTED = 4
@@ -59,9 +60,7 @@ def puzzle_listing(names: Sequence[str]) -> str:
     sizes = sorted(int(name[2:]) for name in names if name[:2] == "n=" and name[2:].isdecimal())
     if len(sizes) < len(names):
         return listing(names, 3)
-    runs = groupby(enumerate(sizes), key=lambda pair: pair[1] - pair[0])
-    spans = ([size for _, size in run] for _, run in runs)
-    return "n=" + ",".join(f"{s[0]}..{s[-1]}" if len(s) > 1 else str(s[0]) for s in spans)
+    return f"n={show_sizes(sizes)}"
 
 
 def common_folder(names: Collection[str]) -> str:

@@ -33,6 +33,8 @@ class Outcome:
     """It yielded one mutable object again and again."""
     board_size: int | None = None
     """The size of a board that was not of size n."""
+    board_repeated: bool = False
+    """It returned many references to one malformed board."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Versioned JSON files that are whole at every moment."""
 
+import json
 import os
+import re
 import secrets
 import shutil
 from pathlib import Path
@@ -19,13 +21,21 @@ class _Header(msgspec.Struct):
     format: int
 
 
+def encode(record: msgspec.Struct) -> bytes:
+    try:
+        return msgspec.json.encode(record)
+    except UnicodeEncodeError:  # a file name or message with bytes that were not text
+        text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False)
+        return re.sub("[\ud800-\udfff]", lambda byte: rf"\\u{ord(byte[0]):x}", text).encode()
+
+
 def save(record: msgspec.Struct, path: Path) -> None:
     """Replace the file in one step, so that a kill or a full disk leaves the old one as it was."""
     target = path.resolve()
     draft = _draft_beside(target)
     try:
         with draft.open("xb") as stream:
-            stream.write(msgspec.json.encode(record) + b"\n")
+            stream.write(encode(record) + b"\n")
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():

@@ -117,18 +117,26 @@ class Entrant:
                 return
             sizes.add(answer.outcome.board_size or (puzzle.n if answer.received else None))
             counts.add(answer.outcome.reply.count)
-        self.ignores_n = _explain_constant(sizes, counts)
+        if len(sizes) == 1 and (size := sizes.pop()):
+            self.ignores_n = await self._explain_constant_size(task, size, limits)
+        elif len(counts) == 1 and (count := counts.pop()):
+            self.ignores_n = _explain_constant_count(count)
+
+    async def _explain_constant_size(self, task: Task, size: int, limits: Limits) -> str:
+        attempt = await self._call(self._offered(task), Puzzle(size), limits, fresh=True)
+        fault = attempt.answer.fault
+        if fault and fault.evidence and fault.evidence.kind == "repeated":
+            return (
+                f"its answer holds repeated {size}×{size} boards, whatever n is. If they are left "
+                "from a call made on import, clear the list at the start of each call"
+            )
+        return f"its output does not change with n: its boards are {size}×{size}, so use --n {size}"
 
     def _offered(self, task: Task) -> Task:
         return task if task in self.profile.tasks else self.profile.own_tasks[0]
 
 
-def _explain_constant(sizes: set[int | None], counts: set[int | None]) -> str | None:
-    """`sizes` and `counts` are what it gave for boards of different sizes."""
-    if len(sizes) == 1 and (size := sizes.pop()):
-        return f"its output does not change with n: its boards are {size}×{size}, so use --n {size}"
-    if len(counts) == 1 and (count := counts.pop()):
-        fits = (n for n in range(4, 28) if published_solutions(Puzzle(n)) == count)
-        remedy = next((f", so use --n {n}" for n in fits), "")
-        return f"its output does not change with n: it always counts {count:,}{remedy}"
-    return None
+def _explain_constant_count(count: int) -> str:
+    fits = (n for n in range(4, 28) if published_solutions(Puzzle(n)) == count)
+    remedy = next((f", so use --n {n}" for n in fits), "")
+    return f"its output does not change with n: it always counts {count:,}{remedy}"

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from harness.judge.diagnosis import diagnose, find_clues
 from harness.judge.shrinker import shrink
 from harness.results.run import PuzzleRecord
+from harness.results.sizes import show_sizes
 from harness.results.status import Status
 from harness.results.verification import Grade
 from harness.workflows.entrant import Entrant
 from harness.workflows.examiner import Examiner, Finding
-from harness.workflows.puzzles import puzzle_flags, show_numbers
+from harness.workflows.puzzles import puzzle_flags
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
@@ -145,7 +146,7 @@ class Grading:
     def _summary(self) -> str:
         if not self._passed:
             return f"took none of the cases: {self._why_skipped}"
-        sizes = show_numbers(puzzle.n for puzzle in self._passed)
+        sizes = show_sizes(puzzle.n for puzzle in self._passed)
         if not self._entrant.profile.takes_puzzles:
             return f"plain boards only, n={sizes} (it takes only n)"
         constrained = sum(not puzzle.plain for puzzle in self._passed)

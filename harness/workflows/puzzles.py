@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import SupportsIndex
 
 from solvers.errors import InputError
@@ -76,13 +75,6 @@ def parse_numbers(flag: str, numbers: Numbers, least: int) -> list[int]:
             raise InputError(f"{flag} {piece} is too many values: the most is {_MOST_NUMBERS:,}")
         found.update(range(first, last + 1))
     return sorted(found)
-
-
-def show_numbers(numbers: Iterable[int]) -> str:
-    """The reverse of `parse_numbers`."""
-    ranked = enumerate(sorted(set(numbers)))
-    runs = [[n for _, n in run] for _, run in groupby(ranked, key=lambda pair: pair[1] - pair[0])]
-    return ",".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def name_puzzle(puzzle: Puzzle) -> str:

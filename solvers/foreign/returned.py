@@ -101,13 +101,18 @@ class Returned:
                     board = read_board(item, shapes)
                 except Malformed as error:
                     where = f"board {index}: " if gives == "boards" else ""
-                    raise Malformed(f"{where}{error}", size=error.size) from None
+                    repeated = gives == "boards" and _is_one_object_repeated(value)
+                    raise Malformed(f"{where}{error}", size=error.size, repeated=repeated) from None
                 self._sink.board(board)
                 if self._task == "first":
                     break
         finally:
             if shapes.convinced:
                 shapes.settle(gives=gives, via="return")
+
+
+def _is_one_object_repeated(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > 1 and all(item is value[0] for item in value)
 
 
 def _is_truth(value: Any) -> bool:

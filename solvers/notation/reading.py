@@ -32,7 +32,8 @@ class Reading:
             return ""
         verb = "returns" if self.via == "return" else "prints"
         what = {"boards": "boards", "board": "one board", "count": "a count"}[self.gives]
-        shapes = {"columns": " as columns", "pairs": " as (row, column) pairs", "grid": " as grids"}
+        grid = " as a grid" if self.gives == "board" else " as grids"
+        shapes = {"columns": " as columns", "pairs": " as (row, column) pairs", "grid": grid}
         base = "" if self.base is None or self.shape == "grid" else f" counted from {self.base}"
         return f"{verb} {what}{shapes.get(self.shape or '', '')}{base}"
 
@@ -40,10 +41,12 @@ class Reading:
 class Malformed(Exception):
     """The answer is wrong on its face: what should be a board is not one, or a total is off."""
 
-    def __init__(self, message: str, *, size: int | None = None) -> None:
+    def __init__(self, message: str, *, size: int | None = None, repeated: bool = False) -> None:
         super().__init__(message)
         self.size = size
         """The size that the board has instead of n, if that is what is wrong with it."""
+        self.repeated = repeated
+        """Whether the answer is nothing but references to this one board."""
 
 
 class Unreadable(Exception):

@@ -83,6 +83,9 @@ def test_a_bug_is_named_and_no_other(cause, bug, puzzles):
         (lambda puzzle: brute_force(puzzle) * 2, PLAIN[3:]),
         (lambda puzzle: brute_force(puzzle)[:6], PLAIN[6:]),
         (lambda puzzle: brute_force(puzzle)[1:], BLOCKED),
+        (lambda puzzle: checking(lambda down, right: down == abs(right) < 3)(puzzle), PLAIN[5:]),
+        (lambda p: checking(lambda down, right: down == abs(right) < p.n - 1)(p), PLAIN[5:]),
+        (lambda puzzle: checking(lambda down, right: down == abs(right) > 1)(puzzle), PLAIN[5:]),
         (each(lambda board: [column + 2 for column in board]), PLAIN),
     ],
 )

@@ -95,3 +95,14 @@ def test_files_of_one_name_and_a_broken_one_each_get_their_own_result():
         "a/queue.py": "ok",
         "b/queue.py": "wrong",
     }
+
+
+def test_references_to_one_emptied_board_are_diagnosed():
+    mine = write("mine.py", f"def queens(n): return [[-1] * n] * len({BOARDS})")
+    assert "same board" in harness.verify([mine]).results[0].diagnosis
+
+
+def test_boards_left_from_a_call_on_import_are_not_taken_for_a_fixed_n():
+    source = f"found = []\ndef queens(n):\n found.extend({BOARDS})\n return found\nqueens(4)"
+    (result,) = harness.compare([write("mine.py", source)], 6).results
+    assert result.status == "wrong" and "on import" in result.diagnosis

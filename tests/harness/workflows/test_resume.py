@@ -155,6 +155,11 @@ def test_a_refusal_leaves_the_file_alone(contents, options, cause):
     assert Path("run.json").read_text() == contents
 
 
+def test_a_message_that_is_not_unicode_does_not_lose_the_run():
+    harness.compare([solver("raise ValueError('caf\\udce9')")], 4, save="run.json")
+    assert "caf\\udce9" in harness.load_run("run.json").results[0].message
+
+
 def test_an_unwritable_path_is_refused_before_any_work():
     with pytest.raises(harness.InputError, match="no folder"):
         harness.compare([solver(LOGGED)], 4, save="missing/run.json")
