@@ -78,10 +78,10 @@ class BoardSet:
         return digest.hexdigest()
 
     def __sub__(self, other: "BoardSet") -> "BoardSet":
-        if not len(other) or not len(self):
+        if not len(other):
             return self
-        if self._same_as(other):
-            return BoardSet.empty(self.n)
+        if self is other or np.array_equal(self.keys, other.keys):
+            return BoardSet(self.n, self.keys[:0])
         nearest = np.searchsorted(other.keys, self.keys).clip(max=len(other) - 1)
         return BoardSet(self.n, self.keys[other.keys[nearest] != self.keys])
 
@@ -92,9 +92,6 @@ class BoardSet:
         if not len(extra):
             return self
         return BoardSet(self.n, np.sort(np.concatenate([self.keys, extra.keys]), kind="stable"))
-
-    def _same_as(self, other: "BoardSet") -> bool:
-        return self is other or np.array_equal(self.keys, other.keys)
 
     def _chunks(self) -> Iterator[Boards]:
         for start in range(0, len(self), _CHUNK):

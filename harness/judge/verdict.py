@@ -27,10 +27,11 @@ class Judge:
     def __init__(self, puzzle: Puzzle, answers: Sequence[Answer]) -> None:
         self.puzzle = puzzle
         self.published = published_solutions(puzzle)
-        self.known = reduce(operator.or_, (a.boards for a in answers), BoardSet.empty(puzzle.n))
+        self.known = reduce(operator.or_, [a.boards for a in answers] or [BoardSet.empty(puzzle.n)])
         """Every valid board that anyone gave."""
-        spoken = (a for a in answers if a.finished and not a.outcome.reply.silent)
-        self._standing = [a for a in spoken if not self._refutation(a)]
+        self._refutations = {a: self._refutation(a) for a in answers if a.finished}
+        unrefuted = (a for a, refutation in self._refutations.items() if not refutation)
+        self._standing = [a for a in unrefuted if not a.outcome.reply.silent]
         # A `first` that found a board says nothing about how many there are.
         self._witnesses = [a for a in self._standing if a.witness and _gives_total(a)]
 
@@ -50,7 +51,7 @@ class Judge:
             return _unexplained_silence(outcome.reply.chatter)
         if not _gives_total(answer):
             return Verdict(Status.OK, confirmed_by="checker")
-        if refutation := self._refutation(answer):
+        if refutation := self._refutations[answer]:
             return refutation
         if self.published is not None:
             return Verdict(Status.OK, confirmed_by=SOLUTIONS_SOURCE)

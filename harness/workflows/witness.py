@@ -11,7 +11,7 @@ from solvers.advice import suited
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 from solvers.registry import BUILTINS
-from solvers.spec import parse_spec
+from solvers.spec import Spec
 
 _MOST_LISTED_TO_SHOW_A_BOARD = 3_000_000
 _LARGEST_LISTED_TO_DIAGNOSE = 12
@@ -48,7 +48,7 @@ async def consult(
         # An incomplete solver confirms nothing, but on a plain board it can refute a "none".
         if name in avoiding or not (BUILTINS[name].complete or puzzle.plain):
             continue
-        spec = parse_spec(name)
+        spec = Spec(name, "name", name, text=name)
         answer = (await session.jobs.run(spec, Call(task, puzzle, limits))).answer
         if answer.outcome.stopped not in (Status.ERROR, Status.SKIPPED, Status.GAVE_UP):
             return [answer]
