@@ -20,6 +20,8 @@ import psutil
 
 import harness
 from harness.judge.cases import generate_cases
+from harness.report.formats import RUN_FORMATS
+from harness.results.diff import diff_runs
 from harness.workflows.starter import STARTER
 from solvers import Puzzle, get
 
@@ -125,6 +127,31 @@ def grading() -> Iterator[str]:
     for number, source in enumerate([hangs] * 4 + [wrong] * 10 + [STARTER] * 36):
         Path(f"class/{number * 7 % 50:02}.py").write_text(source)
     yield f"verify on 50 files, 4 hanging and 10 wrong: {seconds('verify class/', code=1)[0]:.1f} s"
+
+
+@benchmark
+def diff() -> Iterator[str]:
+    runs: dict[str, list[harness.Run]] = {}
+    redo = "    [list(extend(puzzle, ())) for _ in range({})]\n    yield from"
+    edits = {"unchanged": 0, "a harmless edit": 0, "twice the work": 1, "thrice the work": 2}
+    for _ in range(12):
+        for edit, extra in edits.items():
+            source = STARTER.replace("    yield from", redo.format(extra), 1)
+            Path("mine.py").write_text(f"{source}# {edit}")
+            runs.setdefault(edit, []).append(harness.compare("mine.py", n="4..8"))
+        runs.setdefault("default", []).append(harness.compare(n="4..9"))
+    for before, after in (("default", "default"), *(("unchanged", edit) for edit in edits)):
+        pairs = [(old, new) for old in runs[before] for new in runs[after] if old is not new]
+        yield f"{after}: {sum(diff_runs(*pair).regressed for pair in pairs)} of {len(pairs)} fail"
+
+
+@benchmark
+def reports() -> Iterator[str]:
+    specs = ["marks", "array", "bitmask", "forward"]
+    harness.compare(specs, generate_cases([7, 8], 25_000, seed=0), repeat=1, save="run.json")
+    formats = [f"--format {name}" for name in RUN_FORMATS] + ["--plot a.png", "--html a.html"]
+    for command in (*(f"report run.json {flags}" for flags in formats), "diff run.json run.json"):
+        yield f"{command} on 100,000 results: {seconds(command)[0]:.1f} s"
 
 
 @benchmark

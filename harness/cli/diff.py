@@ -12,7 +12,6 @@ from harness.cli.streams import deliver, say
 from harness.report.formats import write_diff
 from harness.results.diff import DEFAULT_THRESHOLD, diff_runs
 from harness.results.status import Exit
-from solvers.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,10 +29,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Exit:
     from harness.results.storage import load_run
 
-    if not arguments.threshold >= 0:
-        raise InputError(
-            f"--threshold must be a percentage, 0 or more, not {arguments.threshold:g}"
-        )
     diff = diff_runs(load_run(arguments.old), load_run(arguments.new), arguments.threshold)
     for warning in diff.warnings:
         say(f"warning: {warning}")

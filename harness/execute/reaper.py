@@ -4,15 +4,24 @@ import os
 import signal
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
 
 def descendants(pid: int) -> list[psutil.Process]:
     try:
-        return psutil.Process(pid).children(recursive=True)
+        return [] if _childless(pid) else psutil.Process(pid).children(recursive=True)
     except psutil.Error:
         return []
+
+
+def _childless(pid: int) -> bool:
+    """Linux can tell at once, where psutil has to read every process on the machine."""
+    with suppress(OSError):
+        threads = Path(f"/proc/{pid}/task").iterdir()
+        return not any((thread / "children").read_text() for thread in threads)
+    return False
 
 
 def signal_group(leader: int, number: signal.Signals) -> None:

@@ -13,7 +13,7 @@ from typing import NoReturn
 from harness.execute.failures import explain_exception
 from harness.execute.fingerprint import identify
 from harness.execute.recorder import Recorder
-from harness.execute.usage import PeakMemory, cpu_seconds
+from harness.execute.usage import PeakMemory, cpu_seconds, reference_seconds
 from harness.execute.wire import Channel, Signal, Tray
 from harness.results.outcome import Outcome, Profile, Startup
 from solvers.driver import Driver
@@ -66,6 +66,7 @@ class Server:
             profile=self._profile(),
             seconds=recorder.seconds,
             cpu_seconds=max(0.0, cpu - our_own_work),
+            reference_seconds=reference_seconds(),
             peak_bytes=self._peak.read(),
             reused_board=recorder.reused_board,
         )

@@ -1,15 +1,28 @@
-"""What the current process has used: CPU time and peak memory."""
+"""Readings of the current process: CPU time, peak memory, and the speed of its core."""
 
 import os
 import resource
 from contextlib import suppress
-from time import process_time
+from time import perf_counter, process_time
 
 
 def cpu_seconds() -> float:
     """CPU time of all its threads, and of the children that it has waited for."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return process_time() + children.ru_utime + children.ru_stime
+
+
+def reference_seconds() -> float:
+    """The time of a fixed scrap of work. On a shared machine it can double from second to second.
+
+    Saved runs are compared by it, so the work must never change.
+    """
+    times = []
+    for _ in range(3):
+        began = perf_counter()
+        sum(abs(row - column) != row for row in range(12) for column in range(12))
+        times.append(perf_counter() - began)
+    return min(times)
 
 
 class PeakMemory:

@@ -28,6 +28,7 @@ class Outcome:
     profile: Profile | None = None
     seconds: float = 0.0
     cpu_seconds: float = 0.0
+    reference_seconds: float = 0.0
     peak_bytes: int | None = None
     reused_board: bool = False
     """It yielded one mutable object again and again."""

@@ -62,6 +62,8 @@ class Result(Struct, frozen=True, kw_only=True):
     first_seconds: float | None = None
     """The first call, which is not among the samples if it served as the warm-up."""
     cpu_seconds: float | None = None
+    reference_seconds: float | None = None
+    """A fixed scrap of work timed after each sample, which shows how fast the machine was."""
     host: str | None = None
     diagonals: int | None = None
     """How many of its file's excluded diagonals the puzzle has, under `--diagonals`."""

@@ -1,8 +1,8 @@
 """Telling a slower solver from a slower moment.
 
 Samples show the noise within a run, but not the drift between two: a shared machine can do the
-same work at half the speed a minute later. Times alone cannot tell that from a solver that is
-twice as slow, so the fingerprint decides which of the two gets the benefit of the doubt.
+same work at half the speed a minute later. Each result's reference time shows most of that drift.
+For the rest, a solver with an unchanged fingerprint gets the benefit of the doubt.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -20,6 +20,8 @@ Verdict = Literal["slower", "faster", "unclear", "same"]
 
 DRIFT = 2.25
 """How much slower the processor alone can be, through its clock or a busy sibling thread."""
+UNSEEN_DRIFT = 1.45
+"""How much of that the reference time can miss."""
 SHARING = 2.0
 """How much longer a call can take on top of that, by sharing its core."""
 TIME_SLICE = 0.004
@@ -54,7 +56,8 @@ def paces(pairs: Iterable[Pair], same_code: Collection[str], threshold: float) -
             by_solver.setdefault(old.solver, []).append((old, new))
     # Solvers take their samples in turn, so the unchanged ones show what the machine did.
     controls = [pair for solver, own in by_solver.items() if solver in same_code for pair in own]
-    drift = median(_best(new) / _best(old) for old, new in controls) if controls else 1.0
+    unexplained = [_best(new) / _best(old) / _machine(old, new) for old, new in controls]
+    drift = median(unexplained or [1.0])
     return [_pace(own, solver in same_code, threshold, drift) for solver, own in by_solver.items()]
 
 
@@ -63,7 +66,7 @@ def _pace(pairs: Sequence[Pair], same_code: bool, threshold: float, drift: float
     ratio = median(new / old for old, new in times)
     old_total, new_total = map(sum, zip(*times, strict=True))
     # The controls excuse a slowdown, but are too rough a guide to be held against a solver.
-    bar = max(1 + threshold, DRIFT) if same_code else (1 + threshold) * max(1.0, drift)
+    bar = max(1 + threshold, UNSEEN_DRIFT) if same_code else (1 + threshold) * max(1.0, drift)
     verdict: Verdict = "unclear" if max(ratio, new_total / old_total) > 1 + threshold else "same"
     if _slower(pairs, bar, same_code):
         verdict = "slower"
@@ -86,10 +89,7 @@ def _slower(pairs: Sequence[Pair], bar: float, same_code: bool) -> bool:
 
     They may do so on most puzzles, or in total, or, by a far wider margin, on just one.
     """
-    usual = [
-        (Timing.of(old).high + JITTER) * (_sharing(old, new) if same_code else 1.0)
-        for old, new in pairs
-    ]
+    usual = [(Timing.of(old).high + JITTER) * _excuse(old, new, same_code) for old, new in pairs]
     best = [_best(new) for _, new in pairs]
     unstalled = [_unstalled(new) for _, new in pairs]
     return (
@@ -106,6 +106,22 @@ def _best(result: Result) -> float:
 def _unstalled(result: Result) -> float:
     """The best time, less the hiccup that may be in it if there are too few samples to tell."""
     return max(0.0, _best(result) - (STALL if len(result.samples) < 3 else 0.0))
+
+
+def _excuse(old: Result, new: Result, same_code: bool) -> float:
+    """How much of a slowdown may be the machine's doing."""
+    # A reference time is an instant, which says little about one long sample.
+    sampled = min(len(old.samples), len(new.samples)) >= 3
+    if not same_code:
+        return max(_machine(old, new), 1 if sampled else UNSEEN_DRIFT)
+    watched = sampled and old.reference_seconds and new.reference_seconds
+    return _machine(old, new) * _sharing(old, new) * (1 if watched else DRIFT / UNSEEN_DRIFT)
+
+
+def _machine(old: Result, new: Result) -> float:
+    if not (old.reference_seconds and new.reference_seconds):
+        return 1.0
+    return min(max(1.0, new.reference_seconds / old.reference_seconds), DRIFT)
 
 
 def _sharing(old: Result, new: Result) -> float:

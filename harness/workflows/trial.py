@@ -1,5 +1,6 @@
 """One solver on one puzzle: its calls, which of them are samples, and the result they make."""
 
+from collections.abc import Iterable
 from statistics import median
 
 from harness.judge.answer import Answer
@@ -78,7 +79,8 @@ class Trial:
             message=self._which_call(answer) + verdict.message,
             evidence=verdict.evidence,
             first_seconds=finished[0].seconds if finished else None,
-            cpu_seconds=median(outcome.cpu_seconds for outcome in sampled) if sampled else None,
+            cpu_seconds=_median(outcome.cpu_seconds for outcome in sampled),
+            reference_seconds=_median(outcome.reference_seconds for outcome in sampled),
             host=", ".join(sorted(self._hosts)) or None,
             diagonals=self._named.diagonals,
         )
@@ -100,6 +102,11 @@ class Trial:
         if answer is self.answers[0]:
             return f"on call 1 (call {calls} answered differently): "
         return f"on a repeat (call {calls}, after {calls - 1} with no such fault): "
+
+
+def _median(values: Iterable[float]) -> float | None:
+    values = list(values)
+    return median(values) if values else None
 
 
 def _gist(answer: Answer) -> tuple[object, ...]:

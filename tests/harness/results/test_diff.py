@@ -84,6 +84,16 @@ def test_an_unchanged_solver_shows_how_much_to_allow_for_the_machine():
     assert slowed(old, timed("a", 3.6) + timed("control", 1.8), edited=["a"]) == ["a"]
 
 
+@pytest.mark.parametrize("edited", ["", "a"])
+def test_the_reference_time_tells_a_slow_machine_from_a_slow_solver(edited):
+    def beside(reference, results):
+        return [replace(result, reference_seconds=reference) for result in results]
+
+    old, new = beside(1e-5, timed()), timed(times=1.9)
+    assert slowed(old, beside(1.9e-5, new), edited) == []
+    assert slowed(old, beside(1e-5, new), edited) == ["a"]
+
+
 def test_the_threshold_is_a_percentage():
     assert slowed(timed(), timed(times=2), edited="a", threshold=50) == ["a"]
     assert slowed(timed(), timed(times=2), edited="a", threshold=150) == []
