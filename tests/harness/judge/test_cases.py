@@ -61,3 +61,10 @@ def test_shrinking_reaches_the_smallest_failure(fails, n, blocked, placed):
     large = Puzzle(8, blocked=[(r, c) for r in range(8) for c in (1, 6)], placed=[(2, 2), (5, 3)])
     smallest = shrunk(large, fails)
     assert (smallest.n, len(smallest.blocked), len(smallest.placed)) == (n, blocked, placed)
+
+
+def test_squares_keep_their_places_relative_to_the_edges_as_lines_are_removed():
+    def fails(puzzle):
+        return puzzle.n >= 6 and (1, puzzle.n - 2) in puzzle.blocked
+
+    assert shrunk(Puzzle(9, blocked=[(1, 7), (4, 4)]), fails) == Puzzle(6, blocked=[(1, 4)])

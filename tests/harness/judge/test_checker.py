@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.judge.answer import Answer
 from harness.judge.boards import BoardSet, decode, encode
 from harness.judge.checker import Checker
 from harness.judge.published import published_classes, published_solutions
 from harness.judge.rules import Rules
+from harness.results.outcome import Outcome
 from solvers import Puzzle, get
 from tests.harness.support import brute_force, is_solution
 
@@ -96,19 +98,22 @@ def test_the_first_duplicate_is_named_across_batches():
     assert len(checker.finish()) == 10
 
 
-def test_a_duplicate_at_the_end_of_a_long_listing_is_found():
+@pytest.mark.parametrize(("again", "stops_early"), [(slice(5, 6), False), (slice(5, None), True)])
+def test_a_duplicate_in_a_long_listing_is_found_by_its_end_or_its_doubling(again, stops_early):
     checker = Checker(Puzzle(13), PLENTY)
-    boards = np.concatenate([some.copy() for some in get("simd").arrays(Puzzle(13))])
+    boards = np.concatenate(list(get("simd").arrays(Puzzle(13))))
     assert checker.take(boards)
-    checker.take(boards[5:6])
+    checker.take(boards[again])
+    assert checker.take(boards[:5]) != stops_early
     assert len(checker.finish()) == 73_712
     assert checker.fault.message == "board 73,713 is a duplicate of board 6"
 
 
-def test_it_stops_when_the_boards_outgrow_the_memory_limit():
+def test_boards_that_outgrow_the_memory_limit_end_the_call():
     checker = Checker(Puzzle(5), memory=100)
     assert not checker.take(np.array(brute_force(Puzzle(5))))
-    assert checker.full and not checker.fault
+    answer = Answer.checked("all", Outcome(), checker)
+    assert (answer.outcome.stopped, answer.fault, answer.count) == ("memory", None, None)
 
 
 def test_published_counts_are_for_plain_boards_only():

@@ -96,6 +96,11 @@ CASES = {
         "ok unconfirmed",
     ),
     "silence proves nothing": (Puzzle(3), [answer(Puzzle(3), silent=True)], "unconfirmed"),
+    "silence disputes nothing": (
+        BLOCKED,
+        [blocked(count=8), blocked(task="count", silent=True)],
+        "unconfirmed unconfirmed",
+    ),
     "chatter is no answer": (PLAIN, [plain(silent=True, chatter="hello")], "error"),
 }
 
@@ -112,10 +117,13 @@ def test_silence_from_a_solver_that_can_speak_means_none(n, expected):
     assert Judge(Puzzle(n), [silent]).verdict(silent, silence_means_none=True).status == expected
 
 
-def test_the_missing_board_is_the_evidence():
-    short = plain(TEN[:3] + TEN[4:])
+@pytest.mark.parametrize(
+    ("short", "board"),
+    [(plain(TEN[:3] + TEN[4:]), TEN[3]), (plain(task="first"), TEN[0]), (plain(count=0), TEN[0])],
+)
+def test_the_missing_board_is_the_evidence(short, board):
     evidence = Judge(PLAIN, [short, plain(TEN)]).verdict(short).evidence
-    assert (evidence.kind, evidence.board) == ("missing", TEN[3])
+    assert (evidence.kind, evidence.board) == ("missing", board)
 
 
 @pytest.mark.parametrize(
