@@ -1,6 +1,7 @@
 """From a spec to a solver. What only a user's code needs is imported when it is needed."""
 
 import sys
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -34,6 +35,12 @@ def load(spec: Spec) -> Driver:
     Raises `InputError` for a mistake in the spec, `Unavailable` for a missing library,
     `Unreadable` for a file without one obvious solver, or whatever the user's code raises.
     """
+    if spec.options.get("via") == "solve":
+        driver = load(replace(spec, options={k: v for k, v in spec.options.items() if k != "via"}))
+        if not isinstance(driver, Native):
+            raise InputError(f"bad option in {spec.text}: via=solve is for a solver of puzzles")
+        driver.prefers_arrays = False
+        return driver
     if spec.kind == "folder":
         raise InputError(f"{spec.target} is a folder: name one file in it")
     if spec.kind == "name" and (entry := lookup(spec.target)).builtin:
@@ -67,9 +74,9 @@ def sources(spec: Spec, driver: Driver) -> list[Path]:
         for name, loaded in list(sys.modules.items())
         if f"{name}.".startswith(f"{package}.") and (file := getattr(loaded, "__file__", None))
     }
-    if entry and entry.builtin:  # a built-in package may import its parts on first use
-        folders = getattr(sys.modules[module], "__path__", ())
-        files.update(file.resolve() for folder in folders for file in Path(folder).glob("*.py"))
+    if entry:  # a package may import its parts on first use
+        folders = getattr(sys.modules[module if entry.builtin else package], "__path__", ())
+        files.update(file.resolve() for folder in folders for file in Path(folder).rglob("*.py"))
     return sorted(files if entry else files.union(own_files()))
 
 

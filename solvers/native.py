@@ -1,6 +1,5 @@
 """The driver for solvers that follow the protocol, which are held strictly to it."""
 
-import math
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Integral, Real
@@ -10,6 +9,8 @@ from solvers.driver import Reply, Sink, Style, timed, timed_items
 from solvers.notation.reading import Malformed, Reading, Unreadable
 from solvers.protocol import TASKS, Task, Unsupported
 from solvers.puzzle import Puzzle
+
+_LARGEST_STATISTIC = 10**300
 
 
 class Native:
@@ -23,6 +24,11 @@ class Native:
         self.solver = make()
         self._make = make
         self._used = False
+        self.prefers_arrays = True
+
+    @property
+    def lists_two_ways(self) -> bool:
+        return self.prefers_arrays and self._has("arrays") and self._has("solve")
 
     @property
     def own_tasks(self) -> tuple[Task, ...]:
@@ -54,7 +60,7 @@ class Native:
         return Reply(count=count, stats=_finite(getattr(self.solver, "stats", None)))
 
     def _list(self, puzzle: Puzzle, sink: Sink, *, only_one: bool) -> None:
-        method = "arrays" if self._has("arrays") else "solve"
+        method = "arrays" if self.lists_two_ways or not self._has("solve") else "solve"
         listing = _checked_listing(timed(sink, getattr(self.solver, method), puzzle), method)
         iterator: Iterator[Any] = timed(sink, iter, listing)
         try:
@@ -98,8 +104,10 @@ def _checked_count(count: Any) -> int:
 def _finite(stats: Any) -> dict[str, float]:
     if not isinstance(stats, Mapping):
         return {}
-    return {
+    figures = {
         str(name): int(value) if isinstance(value, Integral) else float(value)
         for name, value in stats.items()
-        if isinstance(value, Integral) or (isinstance(value, Real) and math.isfinite(value))
+        if isinstance(value, Real)
     }
+    # Anything larger would not survive JSON, and NaN fails the comparison too.
+    return {name: figure for name, figure in figures.items() if abs(figure) < _LARGEST_STATISTIC}

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -29,8 +29,15 @@ class Spec:
     options: dict[str, Option] = field(default_factory=dict)
     text: str = ""
     """The spec as typed, without its label."""
+    folder: str = "."
+    """For kind `module`: where to look if it is not installed."""
     pickled: bytes | None = field(default=None, repr=False)
     """For kind `object`: a function, class or instance from the caller's own process."""
+
+    def with_option(self, key: str, value: str) -> "Spec":
+        """For any kind but `program`, whose options go in front."""
+        opened = f"{self.text.removesuffix(']')}," if self.options else f"{self.text}["
+        return replace(self, options={**self.options, key: value}, text=f"{opened}{key}={value}]")
 
 
 def parse_spec(typed: str) -> Spec:

@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> Exit:
             return count(puzzles, arguments.solver, arguments.unique, arguments.checkpoint, session)
 
     def show(totals: "list[Total]") -> Exit:
-        code = exit_code_of_answers(total.status for total in totals)
+        code = exit_code_of_answers((total.status, total.count is not None) for total in totals)
         return deliver(lambda: write(totals, sys.stdout, sys.stderr), code)
 
     return show_however_it_ends(work, show)

@@ -38,18 +38,19 @@ def run(arguments: Namespace) -> Exit:
     for named in puzzles:
         check_format(named.puzzle, arguments.format)
     session = Session(Settings.of(None, None, None, jobs=1), Display())
-    statuses = []
+    endings = []
     for named in puzzles:
         if len(puzzles) > 1:
             say(f"{named.name}:")
         solving = Solving(named.puzzle, arguments.solver, limit, arguments.unique, session)
         with closing(solving.solutions()) as solutions:
             write_boards(named.puzzle, solutions, arguments.format, sys.stdout)
-        statuses.append(status := solving.verdict.status)
-        if status not in (Status.OK, Status.UNCONFIRMED):
+        status = solving.verdict.status
+        endings.append((status, solving.answered))
+        if not solving.answered:
             for line in f"{solving.entrant.name}: {status}: {solving.verdict.message}".split("\n"):
                 say(line)
         elif not solving.shown:
             doubt = f", according to {solving.entrant.name}" * (status is Status.UNCONFIRMED)
             say(f"no solution{doubt}")
-    return exit_code_of_answers(statuses)
+    return exit_code_of_answers(endings)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import pickle
+import re
 import uuid
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
@@ -26,6 +27,9 @@ async def cluster_jobs(address: str) -> AsyncIterator["ClusterJobs"]:
         from distributed import Client
     except ImportError:
         raise InputError(f"--scheduler needs Dask: {install_line('cluster')}") from None
+    port = re.fullmatch(r".+:(\d{1,5})/?", address)
+    if not port or not 0 < int(port[1]) < 2**16:
+        raise InputError(f"--scheduler {address!r} is not an address: write tcp://HOST:PORT")
     try:
         client = await Client(  # type: ignore[no-untyped-call]
             address, asynchronous=True, timeout=_PATIENCE_SECONDS, set_as_default=False
@@ -48,7 +52,7 @@ class ClusterJobs:
         self.slots = 0
         self._client, self._address = client, address
         self._token, self._remote = uuid.uuid4().hex, _remote_caller()
-        self._parcels: dict[str, Parcel] = {}
+        self._parcels: dict[tuple[str, str], Parcel] = {}
         self._threads: Counter[str] = Counter()  # by host
         self._load: Counter[str] = Counter()
         self._homes: dict[object, str] = {}
@@ -62,10 +66,10 @@ class ClusterJobs:
     async def run(
         self, spec: Spec, work: Callable[[Worker], T], *, fresh: bool = False, near: object = None
     ) -> T:
-        if spec.name not in self._parcels:
-            self._parcels[spec.name] = Parcel.of(spec)
+        if (key := (spec.name, spec.text)) not in self._parcels:
+            self._parcels[key] = Parcel.of(spec)
         # Sent as bytes, because the scheduler unpickles its tasks and need not have our package.
-        arguments = pickle.dumps((self._token, self._parcels[spec.name], work, fresh))
+        arguments = pickle.dumps((self._token, self._parcels[key], work, fresh))
         async with self._turns:
             host = min(self._threads, key=lambda host: self._load[host] / self._threads[host])
             host = host if near is None else self._homes.setdefault(near, host)

@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,21 +14,38 @@ from solvers.registry import lookup
 from solvers.spec import Spec
 
 
-def identify(spec: Spec, driver: Driver) -> tuple[str | None, str]:
-    """The version of its library, and a hash of its spec, files and libraries' versions.
+class Identity:
+    """Make it in the worker that has just loaded the solver, whose imports show what it uses."""
 
-    Call it in the worker that has just loaded the solver, whose imports show what it uses.
-    """
-    library = lookup(spec.target).library if spec.kind == "name" else None
-    version = library.version if library else None
-    files, parts = {*sources(spec, driver), *user_files(spec)}, [spec.text, version or ""]
+    def __init__(self, spec: Spec, driver: Driver) -> None:
+        library = lookup(spec.target).library if spec.kind == "name" else None
+        self.version = library.version if library else None
+        self._files = {*sources(spec, driver), *user_files(spec), *_imported_user_files()}
+        self._modules_seen, self._covered = len(sys.modules), True
+        parts = [spec.text, self.version or "", *_imported_versions()]
+        for path in self._files:
+            with suppress(OSError), path.open("rb") as stream:
+                parts.append(hashlib.file_digest(stream, "sha256").hexdigest())
+        self.fingerprint = hashlib.sha256(repr((sorted(parts), spec.pickled)).encode()).hexdigest()
+
+    @property
+    def covers_its_code(self) -> bool:
+        """False once the solver has imported a file that could not be foreseen."""
+        if self._covered and self._modules_seen != len(sys.modules):
+            self._modules_seen = len(sys.modules)
+            self._covered = self._files >= set(_imported_user_files())
+        return self._covered
+
+
+def _imported_user_files() -> Iterator[Path]:
+    for module in list(sys.modules.values()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and is_users(file):
+            yield Path(file).resolve()
+
+
+def _imported_versions() -> Iterator[str]:
     for name, module in list(sys.modules.items()):
-        attributes = getattr(module, "__dict__", {})
-        if isinstance(file := attributes.get("__file__"), str) and is_users(file):
-            files.add(Path(file).resolve())
-        elif "." not in name and isinstance(release := attributes.get("__version__"), str):
-            parts += [] if name in sys.stdlib_module_names else [f"{name} {release}"]
-    for path in files:
-        with suppress(OSError), path.open("rb") as stream:
-            parts.append(hashlib.file_digest(stream, "sha256").hexdigest())
-    return version, hashlib.sha256(repr((sorted(parts), spec.pickled)).encode()).hexdigest()
+        version = getattr(module, "__dict__", {}).get("__version__")
+        if isinstance(version, str) and "." not in name and name not in sys.stdlib_module_names:
+            yield f"{name} {version}"

@@ -44,19 +44,8 @@ class Parcel:
 
     @classmethod
     def of(cls, spec: Spec) -> Self:
-        # A program in a folder on PATH is installed, and the other machine has its own.
-        folders = {Path(folder) for folder in os.get_exec_path() if Path(folder).is_absolute()}
-        named = named_files(spec)
-        installed = {path for word, path in named.items() if Path(word).parent in folders}
-        installed = installed if spec.kind == "program" else set()
-        return cls(
-            spec,
-            {word: path for word, path in named.items() if path not in installed},
-            {
-                path: (path.read_bytes(), path.stat().st_mode)
-                for path in user_files(spec) - installed
-            },
-        )
+        files = {path: (path.read_bytes(), path.stat().st_mode) for path in user_files(spec)}
+        return cls(replace(spec, folder=str(Path.cwd())), named_files(spec), files)
 
     def unpack(self, folder: Path) -> Spec:
         def moved(path: Path) -> Path:
@@ -71,7 +60,8 @@ class Parcel:
         if self.spec.kind == "program" and places:
             words = shlex.split(self.spec.target)
             return replace(self.spec, target=shlex.join(places.get(word, word) for word in words))
-        return replace(self.spec, target=places.get(self.spec.target, self.spec.target))
+        target = places.get(self.spec.target, self.spec.target)
+        return replace(self.spec, target=target, folder=str(moved(Path(self.spec.folder))))
 
 
 class _Outpost:

@@ -55,7 +55,7 @@ class Pool:
             if self._closed:
                 raise Closed
             fit = [
-                idle for idle in self._idle if idle.spec == spec and not (fresh and idle.history)
+                idle for idle in self._idle if idle.spec == spec and not (fresh and idle.last_call)
             ]
             if fit:
                 self._idle.remove(fit[-1])

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,16 +24,24 @@ def _childless(pid: int) -> bool:
     return False
 
 
+def _session_of(leader: int) -> Iterator[psutil.Process]:
+    """These are still found once the leader has died, and is no longer their ancestor."""
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            if pid != leader and os.getsid(pid) == leader:
+                yield psutil.Process(pid)
+
+
 def signal_group(leader: int, number: signal.Signals) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, number)
 
 
 def kill_tree(leader: int, seen_before: Iterable[psutil.Process] = ()) -> None:
-    """Kill a process group, and those descendants of its leader that have left the group."""
+    """Kill a process group, and whatever its leader started that has left the group."""
     if leader != os.getpid():
         signal_group(leader, signal.SIGSTOP)  # so that it starts nothing while we look
-    for process in {*descendants(leader), *seen_before}:
+    for process in {*descendants(leader), *_session_of(leader), *seen_before}:
         with suppress(psutil.Error):
             process.kill()
     signal_group(leader, signal.SIGKILL)

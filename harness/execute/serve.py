@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import NoReturn
 
 from harness.execute.failures import explain_exception
-from harness.execute.fingerprint import identify
+from harness.execute.fingerprint import Identity
 from harness.execute.recorder import Recorder
 from harness.execute.usage import PeakMemory, cpu_seconds, reference_seconds
 from harness.execute.wire import Channel, Signal, Tray
@@ -19,6 +19,7 @@ from harness.results.outcome import Outcome, Profile, Startup
 from solvers.driver import Driver
 from solvers.errors import InputError, Unavailable
 from solvers.loading import load
+from solvers.native import Native
 from solvers.notation.reading import Malformed
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
@@ -44,7 +45,8 @@ class Server:
     def _load(self, spec: Spec) -> Startup:
         try:
             self.driver = load(spec)
-            return Startup(Outcome(profile=self._profile()), *identify(spec, self.driver))
+            identity = self._identity = Identity(spec, self.driver)
+            return Startup(Outcome(profile=self._profile()), identity.version, identity.fingerprint)
         except BaseException as error:
             refusal = error if type(error) in (InputError, Unavailable) else None
             return Startup(Outcome(*explain_exception(error)), refusal=refusal)
@@ -62,7 +64,7 @@ class Server:
             return self._failure(error, recorder.boards)
         our_own_work = wall - recorder.seconds - recorder.waited
         return Outcome(
-            reply=replace(reply, stats=dict(reply.stats)),
+            reply=reply,
             profile=self._profile(),
             seconds=recorder.seconds,
             cpu_seconds=max(0.0, cpu - our_own_work),
@@ -80,7 +82,13 @@ class Server:
     def _profile(self) -> Profile:
         solver = self.driver
         return Profile(
-            solver.style, solver.takes_puzzles, solver.tasks, solver.own_tasks, solver.reading
+            style=solver.style,
+            takes_puzzles=solver.takes_puzzles,
+            tasks=solver.tasks,
+            own_tasks=solver.own_tasks,
+            reading=solver.reading,
+            lists_two_ways=isinstance(solver, Native) and solver.lists_two_ways,
+            fingerprinted=self._identity.covers_its_code,
         )
 
     def _hand_over(self) -> None:

@@ -2,7 +2,6 @@
 
 import pickle
 import select
-from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from time import monotonic
@@ -24,7 +23,6 @@ from solvers.spec import Spec
 _TICK = 0.04
 _LEAST_STARTUP_SECONDS = 5
 _BUILTIN_STARTUP_SECONDS = 600
-_REMEMBERED_CALLS = 50
 _HARMLESS = (None, Status.SKIPPED, Status.GAVE_UP)
 
 
@@ -33,7 +31,7 @@ class Worker:
 
     def __init__(self, spec: Spec, announce: Callable[[str], None] = lambda text: None) -> None:
         self.spec = spec
-        self.history: deque[tuple[Task, Puzzle]] = deque(maxlen=_REMEMBERED_CALLS)
+        self.last_call: tuple[Task, Puzzle] | None = None
         self.process = Process()
         self._announce = announce
         self._startup: Startup | None = None
@@ -62,7 +60,7 @@ class Worker:
         """Run the solver once. If `on_boards` stops it, the status is `unconfirmed`."""
         if (loaded := self.start(limits).outcome).stopped:
             return loaded
-        self.history.append((task, puzzle))
+        self.last_call = task, puzzle
         self._peak = 0
         collector = Collector(self.process.tray, puzzle.n, on_boards)
         self.process.resume()

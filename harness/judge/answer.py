@@ -25,6 +25,8 @@ class Answer:
     """The first boards as they came. It is whole if it is `received` long."""
     witness: str | None = None
     """The solver's name, if it is a complete built-in one with default options."""
+    builtin: str | None = None
+    """The solver's name, if it is built in, whatever its options. It never confirms itself."""
 
     @classmethod
     def checked(cls, task: Task, outcome: Outcome, checker: Checker) -> Self:
@@ -39,9 +41,9 @@ class Answer:
         return cls(task, outcome, boards, fault, checker.received, sample)
 
     @classmethod
-    def claiming(cls, task: Task, n: int, count: int | None, witness: str | None = None) -> Self:
+    def claiming(cls, task: Task, n: int, count: int | None) -> Self:
         """An answer of which only the number is at hand."""
-        return cls(task, Outcome(reply=Reply(count=count)), BoardSet.empty(n), witness=witness)
+        return cls(task, Outcome(reply=Reply(count=count)), BoardSet.empty(n))
 
     @property
     def finished(self) -> bool:

@@ -66,7 +66,9 @@ def find_clues(answer: Answer, judge: Judge) -> Clues:
     # Where there is just one solution, a reused list has no chance to show.
     lone = {Cause.REPEATED: 0} if judge.published == 1 else {}
     if answer.sample is None:
-        return lone | _shortfall_clues(answer, judge)
+        # An empty listing is symmetric too, though that shows nothing.
+        empty = {Cause.MIRROR_SHORTCUT: 0} if answer.listed and not judge.puzzle.plain else {}
+        return lone | empty | _shortfall_clues(answer, judge)
     boards = np.unique(answer.sample, axis=0).astype(np.int64)
     if len(boards) == 1 < len(answer.sample):
         return {Cause.REPEATED: _ENOUGH}

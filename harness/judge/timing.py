@@ -17,8 +17,9 @@ def timing_warnings(solver: str, results: Sequence[Result]) -> Iterator[str]:
     # One-off work slows the first call of the first puzzle, and a cache that of every puzzle.
     repeated = [result for result in timed if result.samples != (result.first_seconds,)]
     if repeated and _speed_up(last := repeated[-1]) > _CACHED_SPEED_UP:
+        one_off = ", or to start up slowly" * (last is timed[0])
         yield (
-            f"{solver} seems to cache its answer: on {last.puzzle} its repeats were "
+            f"{solver} seems to cache its answer{one_off}: on {last.puzzle} its repeats were "
             f"{_speed_up(last):,.0f} times faster than its first call. "
             "Use --fresh to take each sample in a new process."
         )

@@ -80,7 +80,7 @@ class Judge:
         return Verdict(Status.WRONG, f"{_claim(answer)}, but {truth}", evidence=evidence)
 
     def _witnessed(self, answer: Answer) -> Verdict:
-        others = [witness for witness in self._witnesses if witness.witness != answer.witness]
+        others = [witness for witness in self._witnesses if witness.witness != answer.builtin]
         # A listing has shown its boards, so it outweighs any bare number, even its own solver's.
         if listing := next((witness for witness in self._witnesses if witness.listed), None):
             if listing.count != answer.count:

@@ -16,8 +16,7 @@ def write_total(totals: Sequence[Total], out: TextIO, aside: TextIO) -> None:
     for total in totals:
         if total.count is not None:
             print(total.count, file=out, flush=True)
-        if total.status in (Status.OK, Status.UNCONFIRMED):
-            remark = f"{total.solver}, {duration(total.seconds)}"
+            remark = f"{total.solver}, {duration(total.seconds)} elapsed"
             Screen(aside).prose(f"{_standing(total)} ({remark})", style_of(total.status))
     _explain_failures(totals, Screen(aside))
 
@@ -33,7 +32,7 @@ def write_totals(totals: Sequence[Total], out: TextIO, aside: TextIO) -> None:
         ]
         for total in totals
     ]
-    heading = headings(["puzzle", "count", "solver", "time", "verdict"])
+    heading = headings(["puzzle", "count", "solver", "elapsed", "verdict"])
     Screen(out).table([heading, *rows], left={0, 2, 4})
     _explain_failures(totals, Screen(aside))
 
@@ -43,13 +42,13 @@ def write_grade(grade: Grade, out: TextIO) -> None:
 
 
 def _standing(total: Total) -> str:
-    if total.status is Status.UNCONFIRMED:
+    if total.status is Status.UNCONFIRMED and total.count is not None:
         return "unconfirmed: no count is published"
     return f"matches {total.confirmed_by}" if total.status is Status.OK else total.status
 
 
 def _explain_failures(totals: Sequence[Total], screen: Screen) -> None:
     for total in totals:
-        if total.status not in (Status.OK, Status.UNCONFIRMED):
+        if total.count is None:
             title = f"{total.solver}: {total.status} on {total.puzzle}"
             screen.explain(Explanation(title=title, message=total.message), style_of(total.status))

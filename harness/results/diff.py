@@ -137,3 +137,5 @@ def _warnings(old: Run, new: Run) -> Iterator[str]:
     for age, run in (("old", old), ("new", new)):
         if not run.complete:
             yield f"the {age} run was cut short: finish it with --resume"
+    if failed := sum(result.status.failed for result in new.results):
+        yield f"the new run has failures ({failed:,}), which count here only where an ok was lost"

@@ -17,6 +17,10 @@ class Profile:
     tasks: tuple[Task, ...]
     own_tasks: tuple[Task, ...]
     reading: Reading
+    lists_two_ways: bool = False
+    """It has `solve` as well as the `arrays` that is used unless its spec says `via=solve`."""
+    fingerprinted: bool = True
+    """Whether its fingerprint covers all the code that it has run."""
 
 
 @dataclass(frozen=True)

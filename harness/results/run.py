@@ -64,6 +64,8 @@ class Result(Struct, frozen=True, kw_only=True):
     cpu_seconds: float | None = None
     reference_seconds: float | None = None
     """A fixed scrap of work timed after each sample, which shows how fast the machine was."""
+    limit: float | None = None
+    """The seconds or bytes that it was stopped at, which a resumed run may since have changed."""
     host: str | None = None
     diagonals: int | None = None
     """How many of its file's excluded diagonals the puzzle has, under `--diagonals`."""

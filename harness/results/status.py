@@ -49,9 +49,9 @@ def exit_code(statuses: Iterable[Status]) -> Exit:
     return Exit.PASSED if seen - {Status.SKIPPED} == {Status.OK} else Exit.INCONCLUSIVE
 
 
-def exit_code_of_answers(statuses: Iterable[Status]) -> Exit:
-    """For commands that are asked for an answer, not a verdict: it need not be confirmed."""
-    seen = set(statuses)
-    if any(status.failed for status in seen):
+def exit_code_of_answers(endings: Iterable[tuple[Status, bool]]) -> Exit:
+    """For commands that are asked for an answer: it must be given, but need not be confirmed."""
+    endings = list(endings)
+    if any(status.failed for status, _ in endings):
         return Exit.FAILED
-    return Exit.PASSED if seen <= {Status.OK, Status.UNCONFIRMED} else Exit.INCONCLUSIVE
+    return Exit.PASSED if all(answered for _, answered in endings) else Exit.INCONCLUSIVE

@@ -1,7 +1,6 @@
 """Where running meets checking: the work that is done beside a worker, here or on a cluster."""
 
 import socket
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
@@ -15,14 +14,14 @@ from solvers.puzzle import Puzzle
 from solvers.registry import builtin
 from solvers.spec import Spec
 
-History = Sequence[tuple[Task, Puzzle]]
+Question = tuple[Task, Puzzle]
 
 
 @dataclass(frozen=True)
 class Attempt:
     answer: Answer
-    earlier: History
-    """The calls that the same worker had already made."""
+    previous: Question | None
+    """The same worker's call before this one, unless it was new."""
     host: str
     cost: float
     """Seconds spent on it, checking included."""
@@ -36,21 +35,24 @@ class Call:
     puzzle: Puzzle
     limits: Limits
     reading: Reading = field(default_factory=Reading)
-    after: History = ()
-    """Calls to make first, unchecked, to bring a worker into a given state."""
+    after: Question | None = None
+    """A call to make first, unchecked, to see whether it leaves state behind."""
 
     def __call__(self, worker: Worker) -> Attempt:
         worker.start(self.limits)
-        for task, puzzle in self.after:
-            if worker.call(task, puzzle, self.reading, self.limits, lambda _: True).stopped:
-                break
-        earlier, began = tuple(worker.history), monotonic()
+        if self.after:
+            worker.call(*self.after, self.reading, self.limits, lambda _: True)
+        previous, began = worker.last_call, monotonic()
         checker = Checker(self.puzzle, self.limits.memory)
         outcome = worker.call(self.task, self.puzzle, self.reading, self.limits, checker.take)
-        answer = Answer.checked(self.task, outcome, checker)
-        answer = replace(answer, witness=witness_name(worker.spec))
+        answer = credited(Answer.checked(self.task, outcome, checker), worker.spec)
         _ = answer.digest  # cached now, so that the loop that hands out work is never held up
-        return Attempt(answer, earlier, socket.gethostname(), monotonic() - began)
+        return Attempt(answer, previous, socket.gethostname(), monotonic() - began)
+
+
+def credited(answer: Answer, spec: Spec) -> Answer:
+    entry = builtin(spec)
+    return replace(answer, witness=witness_name(spec), builtin=entry.name if entry else None)
 
 
 def witness_name(spec: Spec) -> str | None:

@@ -13,7 +13,7 @@ from harness.judge.checker import listing_bytes
 from harness.results.outcome import Outcome
 from harness.results.run import Run
 from harness.results.status import Status
-from harness.workflows.attempt import Attempt, witness_name
+from harness.workflows.attempt import Attempt
 from harness.workflows.contest import Contest
 from harness.workflows.entrant import Entrant
 from harness.workflows.ledger import Ledger
@@ -91,15 +91,15 @@ class Comparison:
         return True
 
     async def _play_contest(self, contest: Contest, group: list[Entrant]) -> None:
-        missing = []
-        for entrant in group:
-            if saved := self.ledger.results_of(entrant.name).get(contest.named.name):
-                self._done += 1
-                self._note_limit(entrant, contest.named.puzzle, saved.status)
-                if claim := Claim.of(saved, self._plan.task, witness_name(entrant.spec)):
-                    contest.claims[entrant.name] = claim
-            else:
-                missing.append(entrant)
+        saved = self.ledger.results_on(contest.named.name)
+        missing = [entrant for entrant in group if entrant.name not in saved]
+        self._done += len(group) - len(missing)
+        specs = {entrant.name: entrant.spec for entrant in group}
+        for name, result in saved.items():
+            if name in specs or name not in self._plan.solvers:  # else it is in another group
+                self._note_limit(name, contest.named.puzzle, result.status)
+                if claim := Claim.of(result, self._plan.task, specs.get(name)):
+                    contest.claims[name] = claim
         if self._session.jobs.slots > 1:  # so that no long call is left to run alone at the end
             missing.sort(key=lambda entrant: -self._last_cost[entrant.name])
         await asyncio.gather(*(self._measure(entrant, contest) for entrant in missing))
@@ -116,10 +116,11 @@ class Comparison:
         return not tried and any(c.result.status is not Status.OK for c in contest.claims.values())
 
     async def _rerun_contradicted(self, contest: Contest) -> None:
-        for name in contest.contradicted():
-            del contest.claims[name]
+        contradicted = contest.contradicted()
+        for entrant in (entrant for entrant in self._entrants if entrant.name in contradicted):
+            del contest.claims[entrant.name]
             self._total += 1
-            await self._measure(next(e for e in self._entrants if e.name == name), contest)
+            await self._measure(entrant, contest)
 
     async def _measure(self, entrant: Entrant, contest: Contest) -> None:
         named, task = contest.named, self._plan.task
@@ -128,10 +129,10 @@ class Comparison:
         async with self._climbing[entrant.name] if self._climbs(named.puzzle) else nullcontext():
             self._session.observer.progress(self._done, self._total, named.name)
             if excuse := self._excuse(entrant, named.puzzle):
-                attempt = Attempt(Answer(task, excuse, BoardSet.empty(named.puzzle.n)), (), "", 0)
+                attempt = Attempt(Answer(task, excuse, BoardSet.empty(named.puzzle.n)), None, "", 0)
             else:
                 attempt = await entrant.ask(task, named.puzzle)
-            self._note_limit(entrant, named.puzzle, attempt.answer.outcome.stopped)
+            self._note_limit(entrant.name, named.puzzle, attempt.answer.outcome.stopped)
         self._last_cost[entrant.name] = attempt.cost
         contest.trials[entrant.name] = trial
         while True:
@@ -158,10 +159,10 @@ class Comparison:
         """Whether the work is sure to grow with n, as it is not for `first`."""
         return puzzle.plain and self._plan.task != "first"
 
-    def _note_limit(self, entrant: Entrant, puzzle: Puzzle, status: Status | None) -> None:
+    def _note_limit(self, solver: str, puzzle: Puzzle, status: Status | None) -> None:
         if status and status.hit_limit and self._climbs(puzzle):
             ceiling = puzzle.n, status
-            self._ceilings[entrant.name] = min(self._ceilings.get(entrant.name, ceiling), ceiling)
+            self._ceilings[solver] = min(self._ceilings.get(solver, ceiling), ceiling)
 
 
 def refuse_listing(task: Task, puzzle: Puzzle, memory: int) -> str | None:

@@ -85,7 +85,7 @@ class _Counting:
                     puzzle=named.name,
                     solver=entrant.name,
                     status=verdict.status,
-                    count=number,
+                    count=None if verdict.status.failed else number,
                     confirmed_by=verdict.confirmed_by,
                     message=verdict.message,
                     seconds=monotonic() - began,

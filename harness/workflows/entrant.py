@@ -10,7 +10,7 @@ from harness.judge.published import published_solutions
 from harness.judge.verdict import Judge
 from harness.results.outcome import Outcome, Profile, Startup
 from harness.results.status import Status
-from harness.workflows.attempt import Attempt, Call, History
+from harness.workflows.attempt import Attempt, Call, Question
 from harness.workflows.lineup import Pick
 from harness.workflows.session import Session
 from solvers.errors import InputError
@@ -21,6 +21,7 @@ from solvers.puzzle import Puzzle
 # Boards this small are quick for anyone, and no board, count or size on them looks like another.
 _PROBES = (Puzzle(5), Puzzle(6))
 _PROBE_SECONDS = 3
+_REPLAYS = 4
 
 
 class Entrant:
@@ -32,6 +33,8 @@ class Entrant:
         """Whether each call gets a new worker."""
         self.has_solved = False
         """Whether it has answered a solvable puzzle correctly, which gives its silence meaning."""
+        self.fingerprint: str | None = None
+        """`None` if a change to its code could go unnoticed."""
         self.ignores_n: str | None = None
         self._session = session
 
@@ -47,15 +50,18 @@ class Entrant:
         self.startup = await self._session.jobs.run(self.spec, partial(Worker.start, limits=limits))
         if self.startup.refusal and self.named:
             raise InputError(str(self.startup.refusal))
+        self.fingerprint = self.startup.fingerprint
         self._learn(self.startup.outcome)
         if self.profile.style != "protocol":
             await self._probe(task, replace(limits, timeout=min(limits.timeout, _PROBE_SECONDS)))
 
-    async def ask(self, task: Task, puzzle: Puzzle, limits: Limits | None = None) -> Attempt:
-        attempt = await self._call(task, puzzle, limits, fresh=self.fresh)
+    async def ask(
+        self, task: Task, puzzle: Puzzle, limits: Limits | None = None, fresh: bool = False
+    ) -> Attempt:
+        attempt = await self._call(task, puzzle, limits, fresh=fresh or self.fresh)
         if self.profile.style == "protocol":
             return attempt
-        if self.profile.style == "function" and attempt.earlier and self.fails(attempt, puzzle):
+        if self.profile.style == "function" and attempt.previous and self.fails(attempt, puzzle):
             attempt = await self._rule_out_state(attempt, puzzle, limits)
         answer = attempt.answer
         if answer.count and self._status(answer, puzzle) is Status.OK:
@@ -70,7 +76,12 @@ class Entrant:
         return Judge(puzzle, [answer]).verdict(answer, self.has_solved).status
 
     async def _call(
-        self, task: Task, puzzle: Puzzle, limits: Limits | None, fresh: bool, after: History = ()
+        self,
+        task: Task,
+        puzzle: Puzzle,
+        limits: Limits | None,
+        fresh: bool,
+        after: Question | None = None,
     ) -> Attempt:
         limits = limits or self._session.settings.limits
         call = Call(task, puzzle, limits, self.profile.reading, after)
@@ -80,6 +91,8 @@ class Entrant:
 
     def _learn(self, outcome: Outcome) -> None:
         self.profile = outcome.profile or self.profile
+        if not self.profile.fingerprinted:
+            self.fingerprint = None
         if outcome.reused_board:
             self._session.warn(
                 f"{self.name} yields one list again and again. Each board was taken as it was "
@@ -89,23 +102,30 @@ class Entrant:
     async def _rule_out_state(
         self, failed: Attempt, puzzle: Puzzle, limits: Limits | None
     ) -> Attempt:
-        """Forgive a failure only if a new worker passes and a replay of the old one fails again.
+        """Forgive a failure only if a worker's first call passes and its second always fails.
 
-        Without the replay, a solver that is wrong at random would pass on its second try.
+        With less, a solver that is wrong now and then would pass on another try.
         """
         task = failed.answer.task
         anew = await self._call(task, puzzle, limits, fresh=True)
         if self._status(anew.answer, puzzle) not in (Status.OK, Status.UNCONFIRMED):
             return anew if self.fails(anew, puzzle) else failed
-        replay = await self._call(task, puzzle, limits, fresh=True, after=failed.earlier)
-        if not self.fails(replay, puzzle):
-            return failed
+        for before in dict.fromkeys([failed.previous, (task, puzzle)]):
+            for _ in range(_REPLAYS):
+                second = await self._call(task, puzzle, limits, fresh=True, after=before)
+                if not self.fails(second, puzzle):
+                    break
+            else:
+                self._keep_fresh()
+                return anew
+        return failed
+
+    def _keep_fresh(self) -> None:
         self.fresh = True
         self._session.warn(
             f"{self.name} is right only in a fresh process, so each call gets one. It probably "
             "keeps its answer in a global: reset that at the start of each call."
         )
-        return anew
 
     async def _probe(self, task: Task, limits: Limits) -> None:
         sizes, counts = set(), set()

@@ -35,8 +35,10 @@ class Examiner:
         self._session = session
         self._heard: dict[tuple[Puzzle, Task], list[Answer]] = defaultdict(list)
 
-    async def examine(self, entrant: Entrant, task: Task, puzzle: Puzzle) -> Finding:
-        answer = (await entrant.ask(task, puzzle)).answer
+    async def examine(
+        self, entrant: Entrant, task: Task, puzzle: Puzzle, fresh: bool = False
+    ) -> Finding:
+        answer = (await entrant.ask(task, puzzle, fresh=fresh)).answer
         return await self.judge(answer, puzzle, entrant.has_solved)
 
     async def judge(self, answer: Answer, puzzle: Puzzle, silence_means_none: bool) -> Finding:

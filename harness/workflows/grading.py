@@ -24,6 +24,10 @@ _SHRINKING_LIMIT_HITS = 2
 _CASES_FOR_DIAGNOSIS = 12
 _SIZES_FOR_DIAGNOSIS = range(5, 9)
 
+_DEPENDS_ON_HISTORY = (
+    "it passes this puzzle in a new process, so it keeps state between calls or is wrong at random"
+)
+
 
 class Grading:
     def __init__(
@@ -33,6 +37,7 @@ class Grading:
         self._passed: list[Puzzle] = []
         self._skipped = 0
         self._why_skipped = ""
+        self._found_a_solution = False
 
     @property
     def _tasks(self) -> tuple[Task, ...]:
@@ -57,18 +62,40 @@ class Grading:
             notes=tuple(filter(None, [entrant.profile.reading.describe()])),
         )
         if worst:
-            worst = await self._shrink(worst)
-            grade = replace(
-                grade,
-                status=worst.status,
-                message=worst.verdict.message,
-                counterexample=PuzzleRecord.of(worst.puzzle),
-                task=worst.answer.task,
-                diagnosis=await self._diagnose(worst),
-                evidence=worst.verdict.evidence,
-                reproduce=self._reproduction(worst, limit_flags if worst.status.hit_limit else ()),
-            )
+            grade = await self._with_failure(grade, worst, limit_flags)
+        elif self._passed and self._why_skipped and not self._found_a_solution:
+            message = f"it took no case that has a solution: {self._why_skipped}"
+            grade = replace(grade, status=Status.UNCONFIRMED, message=message)
         return replace(grade, seconds=monotonic() - began)
+
+    async def _with_failure(
+        self, grade: Grade, found: Finding, limit_flags: Sequence[str]
+    ) -> Grade:
+        diagnosis: str | None = _DEPENDS_ON_HISTORY
+        command = None
+        if await self._fails_alone(found):
+            smallest = await self._shrink(found)
+            found = smallest if smallest is found or await self._fails_alone(smallest) else found
+            diagnosis = await self._diagnose(found)
+            command = self._reproduction(found, limit_flags if found.status.hit_limit else ())
+        return replace(
+            grade,
+            status=found.status,
+            message=found.verdict.message,
+            counterexample=PuzzleRecord.of(found.puzzle),
+            task=found.answer.task,
+            diagnosis=diagnosis,
+            evidence=found.verdict.evidence,
+            reproduce=command,
+        )
+
+    async def _fails_alone(self, finding: Finding) -> bool:
+        """Whether it is the puzzle that breaks the solver, and not what came before it."""
+        if not finding.status.failed:
+            return True
+        entrant, task = self._entrant, finding.answer.task
+        again = await self._examiner.examine(entrant, task, finding.puzzle, fresh=True)
+        return again.status is not Status.OK
 
     async def _try_cases(self) -> Finding | None:
         """The worst finding. A solver that is too slow for some size may yet be wrong below it."""
@@ -87,6 +114,7 @@ class Grading:
             self._skipped += not findings
             if findings and not bad:
                 self._passed.append(puzzle)
+                self._found_a_solution |= bool(findings[0].answer.count)
         return min(doubts, key=lambda doubt: doubt.status.precedence, default=None)
 
     async def _try_case(self, puzzle: Puzzle) -> list[Finding]:

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from msgspec.structs import replace
 
 from harness.judge.diagnosis import Clues, diagnose
 from harness.judge.timing import timing_warnings
 from harness.results.run import PuzzleRecord, Result, Run, SolverRecord
+from harness.results.status import Status
 from harness.workflows.contest import Contest
 from harness.workflows.entrant import Entrant
 from harness.workflows.resume import still_stands
@@ -32,27 +34,31 @@ class Ledger:
         for result in self.saved.results:
             same_puzzle = self.saved.puzzles[result.puzzle] == self._puzzles[result.puzzle]
             asked = result.solver in plan.solvers and result.puzzle in plan.puzzles
-            # The file will state today's limits, so a stop under a lower one cannot be kept.
-            bystander = not asked and not result.status.hit_limit
-            if same_puzzle and (bystander or still_stands(result, self.saved.limits, plan.limits)):
+            if same_puzzle and (not asked or still_stands(result, self.saved.limits, plan.limits)):
                 self._results[result.solver][result.puzzle] = result
 
     def enter(self, entrant: Entrant) -> None:
         """Record a solver that has been loaded, and drop its saved results if it has changed."""
         self._entrants[entrant.name] = entrant
         before = self.saved.solvers.get(entrant.name)
-        if before is None or before.fingerprint != entrant.startup.fingerprint:
+        if not (before and before.fingerprint and before.fingerprint == entrant.fingerprint):
             self._results[entrant.name].clear()
 
     def withdraw(self, solver: str) -> None:
         if not self._results[solver]:
             del self._solvers[solver]
 
-    def results_of(self, solver: str) -> dict[str, Result]:
-        return self._results[solver]
+    def results_on(self, puzzle: str) -> dict[str, Result]:
+        return {name: found[puzzle] for name, found in self._results.items() if puzzle in found}
 
     def record(self, contest: Contest) -> None:
+        limits = {
+            Status.TIMEOUT: self._plan.limits.timeout,
+            Status.MEMORY: self._plan.limits.memory,
+        }
         for result, clues in contest.judge():
+            if result.status in limits:
+                result = replace(result, limit=limits[result.status])
             self._results[result.solver][result.puzzle] = result
             self._clues[result.solver].pop(result.puzzle, None)
             if clues is not None:
@@ -77,6 +83,12 @@ class Ledger:
                 "name a solver to have it checked for changes"
             )
 
+        if gaps := self._gaps():
+            yield (
+                f"the saved run lacks, or has only outdated results for, {_some(gaps)}: "
+                "resume it with all its solvers and puzzles"
+            )
+
     def run(self, complete: bool, warnings: Iterable[str]) -> Run:
         diagnoses = {name: self._diagnosis(name) for name in self._solvers}
         results = [
@@ -89,12 +101,23 @@ class Ledger:
         ]
         return replace(
             self._plan,
-            complete=complete,
+            complete=complete and not self._gaps(),
             solvers={name: self._solver_record(name) for name in self._solvers},
             puzzles=self._puzzles,
             results=results,
             warnings=tuple(warnings),
         )
+
+    def _gaps(self) -> list[str]:
+        """What the saved run had or meant to have, which this one neither keeps nor asks for."""
+        saved, plan = self.saved, self._plan
+        had = ((result.solver, result.puzzle) for result in saved.results)
+        return [
+            f"{solver} on {puzzle}"
+            for solver, puzzle in (had if saved.complete else product(saved.solvers, saved.puzzles))
+            if puzzle not in self._results[solver]
+            and not (solver in plan.solvers and puzzle in plan.puzzles)
+        ]
 
     def _diagnosis(self, solver: str) -> str | None:
         clues = self._clues[solver]
@@ -106,7 +129,7 @@ class Ledger:
         return replace(
             self._solvers[name],
             version=entrant.startup.version,
-            fingerprint=entrant.startup.fingerprint,
+            fingerprint=entrant.fingerprint,
             startup_seconds=entrant.startup.outcome.seconds,
             notes=entrant.notes,
         )

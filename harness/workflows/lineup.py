@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from harness.results.storage import as_saved
 from solvers.advice import suited
 from solvers.errors import InputError
 from solvers.protocol import Task
@@ -35,7 +36,8 @@ def pick_solvers(wanted: object, note: Callable[[str], None]) -> list[Pick]:
     named = {pick.spec.name for pick in picks if pick.named}
     by_name: dict[str, Pick] = {}
     for pick in picks:
-        name = pick.spec.name
+        name = as_saved(pick.spec.name)
+        pick = replace(pick, spec=replace(pick.spec, name=name))
         if pick.named and name in by_name:
             raise InputError(f"two solvers are called {name}: label one, as in other={name}")
         if pick.named or name not in named:

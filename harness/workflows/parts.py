@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import monotonic
 
 from harness.execute.limits import Limits
@@ -11,7 +11,6 @@ from harness.execute.worker import Worker
 from harness.judge.answer import Answer
 from harness.judge.verdict import Judge, Verdict
 from harness.results.checkpoint import PartRecord, Progress
-from harness.results.status import Status
 from harness.workflows.attempt import Call
 from harness.workflows.entrant import Entrant
 from harness.workflows.session import Session
@@ -44,10 +43,9 @@ def parts_of(puzzle: Puzzle) -> tuple[PartRecord, ...]:
 def count_in(answer: Answer, puzzle: Puzzle, silence_means_none: bool) -> int:
     """The number that an answer gives, unless it is seen to be bad."""
     verdict = Judge(puzzle, [answer]).verdict(answer, silence_means_none)
-    if answer.count is None or verdict.status.failed:
+    unexplained = answer.outcome.reply.silent and not silence_means_none
+    if answer.count is None or unexplained or verdict.status.failed:
         raise PartFailed(verdict, puzzle)
-    if answer.outcome.reply.silent and not silence_means_none:
-        raise PartFailed(Verdict(Status.GAVE_UP, verdict.message), puzzle)
     return answer.count
 
 
@@ -59,13 +57,18 @@ async def count_parts(
     waiting = [index for index in range(len(progress.parts)) if index not in progress.counts]
     random.Random(0).shuffle(waiting)  # neighbours cost alike, which would skew the ETA
 
+    limits = session.settings.limits
+    deadline = monotonic() + limits.timeout
+
     async def lane() -> None:
         size = 1
         while waiting:
             parts = {index: progress.parts[index] for index in waiting[-size:]}
             del waiting[-size:]
-            limits, began = session.settings.limits, monotonic()
-            batch = _Batch(puzzle, parts, limits, entrant.profile.reading, entrant.has_solved)
+            began = monotonic()
+            # Once the whole count has timed out, no call should go on for long.
+            left = replace(limits, timeout=deadline - began + _BATCH_SECONDS)
+            batch = _Batch(puzzle, parts, left, entrant.profile.reading, entrant.has_solved)
             counts = await session.jobs.run(entrant.spec, batch)
             progress.counts.update(counts)
             waiting.extend(parts.keys() - counts.keys())

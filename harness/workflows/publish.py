@@ -26,6 +26,9 @@ class Pictures:
         """`sparing` is the saved run, which no picture may replace."""
         pictures = cls(*(None if path is None else Path(path) for path in (plot, html)))
         check_pictures(pictures.plot, pictures.html)
+        page = pictures.html
+        if page and page.suffix.lower() not in (".html", ".htm") and page.is_file():
+            raise InputError(f"--html would replace {page}, which is not a page: name a .html file")
         taken = {sparing.resolve()} if sparing else set()
         for path in filter(None, (pictures.plot, pictures.html)):
             if path.resolve() in taken:

@@ -3,8 +3,10 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import SupportsIndex
 
+from harness.results.storage import as_saved
 from solvers.errors import InputError
 from solvers.notation.puzzle_files import NamedPuzzle, read_puzzles
 from solvers.puzzle import MAX_N, Puzzle, Square
@@ -42,7 +44,7 @@ def gather_puzzles(
     found: dict[str, NamedPuzzle] = {}
     for source in sources:
         if isinstance(source, str | os.PathLike):
-            some = read_puzzles([source], prefixes)
+            some = [replace(p, name=as_saved(p.name)) for p in read_puzzles([source], prefixes)]
         else:
             puzzle = source if isinstance(source, Puzzle) else _sized(source, block, place)
             some = [NamedPuzzle(name_puzzle(puzzle), puzzle, None)]

@@ -11,7 +11,9 @@ from harness.judge.answer import Answer
 from harness.judge.verdict import Judge
 from harness.results.run import LimitsRecord, Result
 from harness.results.status import Status
+from harness.workflows.attempt import credited
 from solvers.protocol import Task
+from solvers.spec import Spec
 
 _FINISHED = (Status.OK, Status.UNCONFIRMED, Status.DISPUTED)
 
@@ -20,9 +22,9 @@ def still_stands(result: Result, then: LimitsRecord, now: LimitsRecord) -> bool:
     """For a result whose solver and puzzle are unchanged. A skip costs nothing to decide anew."""
     match result.status:
         case Status.TIMEOUT:
-            return not raised(then.timeout, now.timeout)
+            return not raised(result.limit or then.timeout, now.timeout)
         case Status.MEMORY:
-            return not raised(then.memory, now.memory)
+            return not raised(result.limit or then.memory, now.memory)
         case Status.ERROR | Status.SKIPPED:
             return False
         case status if status in _FINISHED:
@@ -43,18 +45,23 @@ class Claim:
     answer: Answer
 
     @classmethod
-    def of(cls, result: Result, task: Task, witness: str | None) -> Self | None:
-        if result.status not in _FINISHED:
+    def of(cls, result: Result, task: Task, spec: Spec | None) -> Self | None:
+        """`spec` is given only for a solver that has been loaded, and found unchanged."""
+        if result.status not in _FINISHED or result.count is None:
             return None
-        return cls(result, Answer.claiming(task, result.n, result.count, witness))
+        answer = Answer.claiming(task, result.n, result.count)
+        return cls(result, credited(answer, spec) if spec else answer)
 
     def differs_from(self, new: Answer) -> bool:
         digests = {self.result.digest, new.digest} - {None}
         return self.result.count != new.count or len(digests) > 1
 
     def rejudged(self, judge: Judge) -> Result:
-        """It can gain confirmation, but only a rerun can show it wrong."""
+        """It can be confirmed or refuted, but never loses a confirmation that it had."""
         verdict = judge.verdict(self.answer)
+        if verdict.status is Status.WRONG:
+            unproved = replace(self.result, seconds=None, confirmed_by=None)
+            return replace(unproved, status=Status.WRONG, message=verdict.message)
         if self.result.status is Status.OK or verdict.status is not Status.OK:
             return self.result
         return replace(

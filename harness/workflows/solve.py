@@ -33,6 +33,8 @@ class Solving:
         self._task: Task = "first" if limit == 1 else "all"
         self.entrant = Entrant(pick_one(solver, puzzle, self._task), session)
         self.verdict = Verdict(Status.OK)
+        self.answered = True
+        """False if it failed, stopped or was silent before all that was asked for was shown."""
         self.shown = 0
 
     def solutions(self) -> Generator[Solution, None, None]:
@@ -75,6 +77,8 @@ class Solving:
             task: Task = (
                 self._task if "all" in tasks and "all" in entrant.profile.tasks else "first"
             )
+            if task != self._task:
+                self._session.warn(f"{entrant.name} finds one solution only, and cannot list more")
             outcome = worker.call(task, self._puzzle, entrant.profile.reading, limits, pass_on)
             return Answer.checked(task, outcome, checker)
 
@@ -91,3 +95,5 @@ class Solving:
                 pool.close()
                 room.release(4)  # more than the watcher can still ask for once its worker is dead
         self.verdict = Judge(self._puzzle, [answer]).verdict(answer, entrant.has_solved)
+        unexplained = answer.outcome.reply.silent and not entrant.has_solved
+        self.answered = answer.finished and not unexplained and not self.verdict.status.failed

@@ -87,7 +87,7 @@ class Trial:
 
     def _is_warm_up(self, first: Attempt) -> bool:
         """Whether the first call is too cold to be a sample, and cheap enough to make again."""
-        seconds, cold = first.answer.outcome.seconds, not first.earlier
+        seconds, cold = first.answer.outcome.seconds, not first.previous
         if self.entrant.fresh:
             return False
         # Built-in solvers do their one-off work off the clock; others may import or compile late.

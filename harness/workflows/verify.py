@@ -1,6 +1,9 @@
 """`verify`: look for the smallest puzzle that breaks each solver."""
 
+from dataclasses import replace
+
 from harness.judge.cases import generate_cases
+from harness.results.status import Status
 from harness.results.verification import Grade, Verification
 from harness.workflows.entrant import Entrant
 from harness.workflows.examiner import Examiner
@@ -52,8 +55,13 @@ def verify(
 
     async def grade(pick: Pick) -> None:
         session.observer.progress(len(grades), len(picks), pick.spec.name)
-        grading = Grading(Entrant(pick, session), examiner, puzzles, task)
-        grades[pick.spec.name] = await grading.grade(limit_flags)
+        entrant = Entrant(pick, session)
+        graded = await Grading(entrant, examiner, puzzles, task).grade(limit_flags)
+        if graded.status is Status.OK and entrant.profile.lists_two_ways and "all" in graded.tasks:
+            entrant = Entrant(replace(pick, spec=pick.spec.with_option("via", "solve")), session)
+            second = await Grading(entrant, examiner, puzzles, "all").grade(limit_flags)
+            graded = graded if second.status is Status.OK else second
+        grades[pick.spec.name] = graded
 
     def so_far() -> Verification:
         results = [grades[pick.spec.name] for pick in picks if pick.spec.name in grades]

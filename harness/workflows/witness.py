@@ -26,7 +26,7 @@ async def call_witnesses(
 ) -> list[Answer]:
     """The witnesses `heard` so far, and any more that it takes to settle `answers`."""
     extra = list(heard)
-    in_run = {answer.witness for answer in answers}
+    in_run = {answer.builtin for answer in answers}
     judge = Judge(puzzle, [*answers, *extra])
     if any(_lacks_proof(answer, judge) for answer in answers):
         extra += await consult(session, puzzle, task, avoiding=in_run)

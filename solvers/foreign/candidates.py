@@ -100,7 +100,10 @@ def follows_protocol(thing: Any) -> bool:
     for method in PROTOCOL_METHODS:
         function = getattr(thing, method, None)
         if callable(function) and not isinstance(function, type):
-            found = [p for p in parameters(function) or [] if p.name != "self"]
+            unbound = isinstance(thing, type) and inspect.isfunction(
+                inspect.getattr_static(thing, method)
+            )
+            found = (parameters(function) or [])[unbound:]
             if found and _is_puzzle(found[0]) and not any(map(_is_required, found[1:])):
                 return True
     return False

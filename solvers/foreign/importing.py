@@ -103,11 +103,11 @@ def import_file(typed: str) -> ModuleType:
     return module
 
 
-def import_named(name: str) -> ModuleType:
-    """Import a module that is installed or is in the current folder."""
+def import_named(name: str, folder: str) -> ModuleType:
+    """Import a module that is installed or is in `folder`."""
     if not all(part.isidentifier() for part in name.split(".")):
         raise InputError(f"{name} is neither a module nor a .py file: for a program, write cmd:…")
-    _FINDER.enter(Path.cwd())
+    _FINDER.enter(Path(folder).resolve())
     try:
         return import_module(name)
     except ModuleNotFoundError as error:

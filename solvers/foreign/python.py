@@ -63,7 +63,9 @@ def _import(spec: Spec, target: str) -> tuple[ModuleType, bool]:
             if spec.kind == "name":
                 __import__(target)
                 return sys.modules[target], printed
-            module = import_file(target) if spec.kind == "file" else import_named(target)
+            module = (
+                import_file(target) if spec.kind == "file" else import_named(target, spec.folder)
+            )
     except (EOFError, IndexError, SystemExit) as error:
         if spec.kind != "file":
             raise

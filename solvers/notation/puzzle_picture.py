@@ -9,7 +9,7 @@ from solvers.puzzle import Puzzle, Square
 _SQUARES = ".#xq"
 # A `#` is also a blocked square, so it opens a comment only where no squares can be meant.
 _COMMENT = re.compile(r"(?:[$%]|//|(?<!\S)#{1,80}[ \t]{0,8}(?=[xq]{0,2}[^\Wxq])).*")
-_STATED_SIZE = re.compile(r"\bn ?= ?([0-9]{1,9})\b")
+_STATED_SIZE = re.compile(r"\bn ?= ?([0-9]{1,9})\b|\b([0-9]{1,9}) ?[x×] ?\2\b")
 
 
 def drawn_rows(text: str) -> list[int]:
@@ -34,8 +34,8 @@ def read_picture(text: str) -> Contents:
     originals = text.lower().split("\n")
     for number, _ in title:
         stated = _STATED_SIZE.search(originals[number - 1])
-        if stated and int(stated[1]) != n:
-            raise Misread(number, f"the title says n={stated[1]}, but the board is {n}×{n}")
+        if stated and (size := int(stated[1] or stated[2])) != n:
+            raise Misread(number, f"the title says n={size}, but the board is {n}×{n}")
 
     def squares(marks: str) -> list[Square]:
         return [(r, c) for r, (_, row) in enumerate(rows) for c in range(n) if row[c] in marks]

@@ -144,7 +144,7 @@ def test_a_file_with_no_solver_gets_a_remedy(source, remedy, tmp_path):
 
 def test_a_built_in_consists_of_its_own_source():
     spec = parse_spec("bitmask")
-    assert [path.name for path in sources(spec, load(spec))] == ["bitmask.py"]
+    assert {"bitmask.py", "capacity.py"} <= {path.name for path in sources(spec, load(spec))}
 
 
 def test_loading_a_simple_solver_imports_nothing_heavy(tmp_path):

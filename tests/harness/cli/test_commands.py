@@ -55,6 +55,7 @@ def boards_in(text):
         ("compare --diagonals 3", "--puzzles"),
         ("compare --puzzles absent.json", "absent.json"),
         ("compare --plot times.gif", "gif"),
+        ("compare --scheduler nowhere", "tcp://HOST:PORT"),
         ("comprae", "did you mean compare"),
         ("", "no command"),
         ("verify bitmask --cases -1", "--cases"),
@@ -169,6 +170,13 @@ def test_solve_prints_so_many_valid_boards(flags, number, capsys):
     boards = boards_in(capsys.readouterr().out)
     assert len(boards) == len(set(boards)) == number
     assert all(is_solution(board, Puzzle(len(board))) for board in boards)
+
+
+@pytest.mark.parametrize("command", ["solve", "count"])
+def test_silence_is_not_reported_as_no_solution(command):
+    done = cli(command, "--n", 4, "--solver", write("mine.py", "def queens(n): pass"))
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "gave no answer" in done.stderr
 
 
 def test_solve_ends_quietly_under_head():

@@ -50,7 +50,7 @@ def test_several_puzzles_give_a_table():
 )
 def test_any_solver_can_count_and_is_judged(source, flags, code, words):
     done = cli("count", "--n", 8, "--solver", write("mine.py", source), *flags.split())
-    assert done.returncode == code
+    assert (done.returncode, bool(done.stdout)) == (code, code == 0)
     assert words in done.stderr
 
 

@@ -105,6 +105,9 @@ def test_files_siblings_and_programs_are_sent_to_the_workers(shared, sandbox):
     Path("count.sh").write_text("#!/bin/sh\n[ $1 = 6 ] && echo 4 || echo 10\n")
     Path("count.sh").chmod(0o755)
     assert harness.compare([mine, "cmd:./count.sh {n}"], 6, task="count", scheduler=shared).ok
+    write("total.py", "print(len(list(_right(Puzzle(int(sys.argv[1]))))))")
+    specs = ["parts.search:everything", f"cmd:{sys.executable} total.py {{n}}"]
+    assert harness.compare(specs, 6, task="count", repeat=1, scheduler=shared).ok
     assert harness.verify([mine], cases=5, timeout=30, scheduler=shared).ok
     assert cli("count", "--n", 9, "--solver", mine, "--scheduler", shared).stdout == "352\n"
 

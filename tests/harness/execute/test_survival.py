@@ -123,6 +123,12 @@ def test_children_are_killed_even_if_they_detach(ending):
     wait_until(lambda: not any(map(alive, notes("pids"))), seconds=10)
 
 
+def test_a_child_in_a_group_of_its_own_is_killed_after_a_sudden_crash():
+    body = "_note('pids', subprocess.Popen(['sleep', '600'], process_group=0).pid); os._exit(1)"
+    harness.compare([solver(body)], 4)
+    wait_until(lambda: not alive(notes("pids")[0]), seconds=10)
+
+
 def test_a_reused_list_is_taken_as_it_was_when_yielded():
     body = "board = []\nfor board[:] in _right(puzzle): yield board"
     run = harness.compare([solver(body)], 6)

@@ -16,4 +16,4 @@ def answer(puzzle, boards=(), *, task="all", count=None, by=None, stopped=None, 
         checker.take(np.array(boards))
     task = task if count is None else "count"
     outcome = Outcome(stopped, reply=Reply(count=count, **reply))
-    return replace(Answer.checked(task, outcome, checker), witness=by)
+    return replace(Answer.checked(task, outcome, checker), witness=by, builtin=by)

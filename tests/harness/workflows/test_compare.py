@@ -39,6 +39,7 @@ def test_a_missing_board_is_fetched_from_a_witness_that_stays_off_the_table():
     [
         (["mine.py", "b=mine.py"], ["bitmask", "bitmask"]),
         (["bitmask", "again=bitmask"], ["forward", "forward"]),
+        (["forward[seed=1]", "forward"], ["bitmask", "bitmask"]),
         (["marks", "array"], ["array", "marks"]),
         (["pyconstraint[model=textbook]", "mine.py"], ["bitmask", "bitmask"]),
     ],

@@ -34,12 +34,8 @@ def test_an_answer_kept_in_a_global_gets_fresh_workers_and_a_warning():
     assert any("fresh process" in warning for warning in run.warnings)
 
 
-def test_a_failure_that_has_nothing_to_do_with_the_worker_is_not_forgiven():
-    source = f"""
-        def queens(n):
-            _note("calls")
-            return {BOARDS}[len(open("calls").readlines()) == 5 :]
-    """
+def test_a_solver_that_is_wrong_one_time_in_five_is_not_forgiven():
+    source = f"calls = []\ndef queens(n):\n calls.append(n)\n return {BOARDS}[len(calls) % 5 == 0:]"
     assert statuses(harness.compare([write("mine.py", source)], 7, repeat=5)) == ["wrong"]
 
 

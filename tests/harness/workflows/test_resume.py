@@ -54,6 +54,52 @@ def test_a_fixed_bug_never_shows_its_stale_verdict(changed):
     assert statuses(resume("mine.py", 6)[0]) == ["ok"]
 
 
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "late:solve",
+        "dynamic.py",
+        f"cmd:{HARNESS[0]} -m main {{n}}",
+        f"cmd:sh -c '{HARNESS[0]} main.py {{n}}'",
+    ],
+)
+def test_an_edit_is_noticed_however_the_file_is_reached(spec, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    solver("import core; return core.boards(puzzle)", "late.py")
+    solver("return __import__('co' + 're').boards(puzzle)", "dynamic.py")
+    write("main.py", "import core\nfor b in core.boards(Puzzle(int(sys.argv[1]))): print(*b)")
+    for cut, status in ((0, "ok"), (1, "wrong")):
+        write("core.py", f"def boards(puzzle): return list(_right(puzzle))[{cut}:]")
+        assert statuses(resume([spec], 6, repeat=1)[0]) == [status]
+
+
+def test_a_timeout_that_is_not_asked_for_is_kept_with_its_own_limit():
+    mine = solver(f"os.path.exists('fixed') or time.sleep(600); {LOGGED}")
+    resume([mine], 4, timeout=0.2)
+    assert statuses(resume("bitmask", 4)[0]) == ["timeout", "ok"]
+    Path("fixed").touch()
+    assert resume([mine], 4)[0].ok
+
+
+def test_dropping_outdated_results_that_are_not_asked_for_is_no_pass():
+    resume([solver(LOGGED)], [4, 5])
+    run, _ = resume([solver(f"{LOGGED}  # edited")], 4)
+    assert (statuses(run), run.complete, run.ok) == (["ok"], False, False)
+    assert any("mine.py on n=5" in warning for warning in run.warnings)
+
+
+def test_a_saved_result_that_is_not_asked_for_is_still_refuted():
+    puzzle = Puzzle(11, blocked=[(0, 0)])
+    mine = solver("return list(_right(puzzle))[:-1]")
+    assert statuses(resume([mine], puzzle, witness_timeout=0.001)[0]) == ["unconfirmed"]
+    assert statuses(resume("bitmask", puzzle)[0]) == ["wrong", "ok"]
+
+
+def test_a_statistic_too_large_for_json_is_dropped():
+    mine = solver("return _right(puzzle)", setup="stats = {'space': 200**200, 'nodes': 3}")
+    assert resume([mine], 4)[0].results[0].stats == {"nodes": 3}
+
+
 def test_a_changed_program_is_run_again():
     for count, status in ((5, "wrong"), (4, "ok")):
         Path("count.sh").write_text(f"#!/bin/sh\n[ $1 = 6 ] && echo {count} || echo 10\n")
@@ -144,7 +190,7 @@ def test_a_full_disk_leaves_the_file_whole_and_the_results_shown():
         ('{"name": "x"}', {"resume": True}, "not a saved run"),
         ('{"format": 1, "seed": 0, "results": []}', {"resume": True}, "not a saved run"),
         ('{"format": 2}', {"resume": True}, "newer"),
-        ("mine", {"force": True, "html": "run.json"}, "named twice"),
+        ("mine", {"force": True, "html": "run.json"}, "not a page"),
         ("mine", {"force": True, "solvers": "cpsat[modle=1]"}, "did you mean model"),
     ],
 )

@@ -43,7 +43,7 @@ def test_library_solvers_pass(name):
 @pytest.mark.parametrize(
     ("method", "task"),
     [
-        ("def count(self, puzzle): return len(list(_right(Puzzle(puzzle.n))))", "count"),
+        ("def count(s, puzzle): return len(list(_right(Puzzle(puzzle.n))))", "count"),
         ("def first(self, puzzle): return next(_right(Puzzle(puzzle.n)), None)", "first"),
     ],
 )
@@ -94,3 +94,35 @@ def test_a_failure_explains_itself_in_a_test_suite():
         AssertionError, match=r"(?s)no_queens: wrong on n=1.*solution that it missed"
     ):
         harness.verify([no_queens]).raise_for_status()
+
+
+def test_a_broken_solve_cannot_hide_behind_arrays():
+    source = """
+        import numpy
+        class Mine:
+            def arrays(self, puzzle): yield numpy.array(list(_right(puzzle)))
+            def solve(self, puzzle): return list(_right(puzzle))[1:]
+    """
+    (grade,) = harness.verify([write("mine.py", source)], cases=5).results
+    assert grade.status == "wrong"
+    assert cli(*shlex.split(grade.reproduce)[3:]).returncode == 1
+
+
+def test_a_failure_that_needs_earlier_calls_is_said_to():
+    body = "return seen.setdefault(puzzle.n, list(_right(puzzle)))"
+    (grade,) = harness.verify([solver(body, setup="seen = {}")]).results
+    assert (grade.status, grade.reproduce) == ("wrong", None)
+    assert "state between calls" in grade.diagnosis
+
+
+def test_a_pass_takes_a_puzzle_that_has_a_solution():
+    mine = solver("if puzzle.n in (2, 3): return []\nraise Unsupported('too hard')")
+    assert statuses(harness.verify([mine], cases=0)) == ["unconfirmed"]
+
+
+def test_a_mirror_shortcut_is_diagnosed():
+    body = """
+        left = [b for b in _right(puzzle) if 2 * b[0] < puzzle.n]
+        return {*left, *(tuple(puzzle.n - 1 - c for c in b) for b in left)}
+    """
+    assert "symmetry shortcut" in harness.verify([solver(body)]).results[0].diagnosis

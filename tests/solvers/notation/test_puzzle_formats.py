@@ -96,6 +96,7 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(file, at, lost, noi
     "text",
     [
         "language ESSENCE' 1.0\nletting n be 2\nletting blocks be [[1,2; int(1..2)],]",
+        "letting n be 2 language ESSENCE' 1.0 letting blocks be [[1,2]]",
         "num(2). num(1). block(1,2).",
         "%* two\nlines *%\nboard(2). block(1,2).",
         "/* no m */ col = [2]; row = [1]; n = 2",
@@ -142,6 +143,7 @@ def test_each_dialect_gives_the_same_square(text):
         ("...\n..\n...", 2, "2 squares, but the first has 3"),
         ("..o\n...\n...", 3, r"needs 3 rows, not 2 \(line 1 was read as a title"),
         ("n = 3\n..\n..", 1, "title says n=3"),
+        ("An 8x8 board\n..\n..", 1, "title says n=8"),
         ("n = 2\n##\n##", 2, "both as a drawn row and as a comment"),
     ],
     ids=lambda value: str(value)[:30],
