@@ -18,7 +18,7 @@ from solvers.notation.terminal import encodable, printable
 def configure(parser: ArgumentParser) -> None:
     flags.add_format(parser, ("table", "json"))
     parser.add_argument(
-        "--load", action="store_true", help="import every library, to find any that is broken"
+        "--load", action="store_true", help="load every solver, to find any that is broken"
     )
 
 

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 
 from solvers.protocol import Task
+from solvers.puzzle import Puzzle
 from solvers.registry import Entry, entries
+from solvers.spec import parse_spec
 
 _LOADING_SECONDS = 10
 
@@ -39,15 +41,16 @@ def list_solvers(load_all: bool = False) -> list[Listing]:
 def _after_loading(entry: Entry, listing: Listing) -> Listing:
     from harness.execute.limits import Limits, safe_memory
     from harness.execute.pool import Pool
-    from solvers.spec import parse_spec
+    from harness.workflows.attempt import Call
 
-    pool, limits = Pool(), Limits(_LOADING_SECONDS, safe_memory(1))
+    pool, spec, limits = Pool(), parse_spec(entry.name), Limits(_LOADING_SECONDS, safe_memory(1))
     try:
-        outcome = pool.run(parse_spec(entry.name), lambda worker: worker.start(limits)).outcome
+        outcome = pool.run(spec, lambda worker: worker.start(limits)).outcome
+        if entry.builtin and not outcome.stopped:  # it may reach for its library only when called
+            outcome = pool.run(spec, Call("first", Puzzle(4), limits)).answer.outcome
     finally:
         pool.close()
-    if outcome.profile:
+    if outcome.profile and not outcome.stopped:
         return replace(listing, tasks=outcome.profile.tasks)
-    install = entry.library.install if entry.library and entry.builtin else None
     problem = "broken: " + outcome.message.partition("\n")[0]
-    return replace(listing, available=False, install=install, problem=problem)
+    return replace(listing, available=False, problem=problem)
