@@ -1,7 +1,8 @@
 """Keeping a file up to date while a workflow runs."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 
@@ -13,31 +14,23 @@ from solvers.errors import InputError
 _INTERVAL_SECONDS = 0.5
 
 
-async def saving(
-    work: Awaitable[None],
-    path: Path | None,
-    changes: Callable[[], int],
-    record: Callable[[], Struct],
-    warn: Callable[[str], None],
-) -> None:
-    """Await `work`, and save `record()` whenever `changes()` has grown. The last save is yours."""
+@dataclass(frozen=True)
+class Autosave:
+    """`record()` is saved whenever `changes()` has grown. The last save is the workflow's."""
 
-    async def keep_saving(path: Path) -> None:
+    path: Path
+    changes: Callable[[], int]
+    record: Callable[[], Struct]
+
+    async def forever(self, warn: Callable[[str], None]) -> None:
         saved, spent = 0, 0.0
         while True:
             await asyncio.sleep(max(_INTERVAL_SECONDS, 2 * spent))
-            if (latest := changes()) > saved:
+            if (latest := self.changes()) > saved:
                 began = monotonic()
                 try:
-                    save(record(), path)
+                    save(self.record(), self.path)
                     saved = latest
                 except InputError as error:
                     warn(f"{error}. The work goes on, and saving will be tried again.")
                 spent = monotonic() - began
-
-    saver = asyncio.ensure_future(keep_saving(path)) if path else None
-    try:
-        await work
-    finally:
-        if saver:
-            saver.cancel()

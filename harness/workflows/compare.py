@@ -3,12 +3,13 @@
 import math
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from harness.execute.machine import describe_machine
 from harness.results import storage
 from harness.results.run import LimitsRecord, PuzzleRecord, Run, SolverRecord
-from harness.workflows.autosave import saving
+from harness.workflows.autosave import Autosave
 from harness.workflows.comparison import Comparison, refuse_listing
 from harness.workflows.lineup import Pick, default_solvers, pick_solvers
 from harness.workflows.observer import Observer
@@ -80,21 +81,15 @@ def _conduct(
     comparison: Comparison, session: Session, path: Path | None, pictures: Pictures
 ) -> Run:
     stop: BaseException | None = None
+    so_far = partial(comparison.snapshot, complete=False)
+    autosave = Autosave(path, lambda: comparison.calls, so_far) if path else None
     try:
-        session.run(
-            lambda: saving(
-                comparison.play(),
-                path,
-                lambda: comparison.calls,
-                lambda: comparison.snapshot(complete=False),
-                session.warn,
-            )
-        )
+        session.run(comparison.play, autosave)
     except (KeyboardInterrupt, InputError) as error:
         if not comparison.calls:  # there is nothing to show, and no reason to touch the file
             raise
         stop = error
-    comparison.snapshot(complete=False)
+    so_far()  # judges what was still under way
     for doubt in comparison.ledger.doubts():
         session.warn(doubt)
     run = comparison.snapshot(complete=stop is None)

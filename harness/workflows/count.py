@@ -18,7 +18,7 @@ from harness.results.checkpoint import Checkpoint, Progress, Total, open_checkpo
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
 from harness.workflows.attempt import witness_name
-from harness.workflows.autosave import saving
+from harness.workflows.autosave import Autosave
 from harness.workflows.entrant import Entrant
 from harness.workflows.examiner import Examiner
 from harness.workflows.lineup import pick_one
@@ -42,14 +42,10 @@ def count(
 ) -> list[Total]:
     checkpoint = open_checkpoint(path, tuple(PuzzleRecord.of(named.puzzle) for named in puzzles))
     counting = _Counting(session, checkpoint, solver, unique)
-    work = partial(counting.count_all, puzzles)
+    autosave = Autosave(path, lambda: counting.changes, lambda: checkpoint) if path else None
     try:
         try:
-            session.run(
-                lambda: saving(
-                    work(), path, lambda: counting.changes, lambda: checkpoint, session.warn
-                )
-            )
+            session.run(partial(counting.count_all, puzzles), autosave)
         finally:
             if path and counting.changes:
                 storage.save(checkpoint, path)

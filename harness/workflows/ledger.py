@@ -66,12 +66,11 @@ class Ledger:
 
     def doubts(self) -> Iterator[str]:
         """Warnings that take all the results to see."""
-        hosts = defaultdict(set)
-        for name, results in self._results.items():
-            yield from timing_warnings(name, [results[p] for p in self._puzzles if p in results])
-            for result in results.values():
-                if result.seconds is not None and result.host:
-                    hosts[result.puzzle].update(result.host.split(", "))
+        results, hosts = self._in_order(), defaultdict(set)
+        yield from timing_warnings(results, self._plan.limits.jobs)
+        for result in results:
+            if result.seconds is not None and result.host:
+                hosts[result.puzzle].update(result.host.split(", "))
         if mixed := [puzzle for puzzle in self._puzzles if len(hosts[puzzle]) > 1]:
             yield (
                 f"the solvers were not all timed on one host for {_some(mixed)}, "
@@ -92,12 +91,10 @@ class Ledger:
     def run(self, complete: bool, warnings: Iterable[str]) -> Run:
         diagnoses = {name: self._diagnosis(name) for name in self._solvers}
         results = [
-            replace(result, diagnosis=diagnoses[solver])
-            if puzzle in self._clues[solver]
+            replace(result, diagnosis=diagnoses[result.solver])
+            if result.puzzle in self._clues[result.solver]
             else result
-            for puzzle in self._puzzles
-            for solver in self._solvers
-            if (result := self._results[solver].get(puzzle))
+            for result in self._in_order()
         ]
         return replace(
             self._plan,
@@ -107,6 +104,10 @@ class Ledger:
             results=results,
             warnings=tuple(warnings),
         )
+
+    def _in_order(self) -> list[Result]:
+        places = product(self._puzzles, [self._results[solver] for solver in self._solvers])
+        return [results[puzzle] for puzzle, results in places if puzzle in results]
 
     def _gaps(self) -> list[str]:
         """What the saved run had or meant to have, which this one neither keeps nor asks for."""

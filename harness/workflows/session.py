@@ -8,6 +8,7 @@ from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any, TypeVar
 
 from harness.execute.jobs import Jobs, LocalJobs, core_count
+from harness.workflows.autosave import Autosave
 from harness.workflows.observer import Observer
 from harness.workflows.settings import Settings
 from solvers.errors import InputError
@@ -34,12 +35,19 @@ class Session:
             self._announced.add(text)
             self.observer.notice(text)
 
-    def run(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    def run(
+        self, work: Callable[[], Coroutine[Any, Any, T]], autosave: Autosave | None = None
+    ) -> T:
         """Open the jobs, await `work`, and leave no worker behind however it ends."""
 
         async def with_jobs() -> T:
-            async with self._open_jobs() as self.jobs:
-                return await work()
+            saver = asyncio.ensure_future(autosave.forever(self.warn)) if autosave else None
+            try:
+                async with self._open_jobs() as self.jobs:
+                    return await work()
+            finally:
+                if saver:
+                    saver.cancel()
 
         return _run_in_own_thread(with_jobs)
 

@@ -20,7 +20,7 @@ def result(first, *samples):
     ],
 )
 def test_a_doubt_comes_with_its_remedy(results, remedy):
-    (warning,) = timing_warnings("mine", results)
+    (warning,) = timing_warnings(results, jobs=1)
     assert remedy in warning
 
 
@@ -33,4 +33,4 @@ def test_a_doubt_comes_with_its_remedy(results, remedy):
     ],
 )
 def test_ordinary_times_raise_no_doubt(results):
-    assert not list(timing_warnings("mine", results))
+    assert not list(timing_warnings(results, jobs=1))
