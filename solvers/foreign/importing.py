@@ -4,6 +4,7 @@ Its folder is never put on `sys.path`, where a solver called `queue.py` or `orto
 replace the library of that name for everyone.
 """
 
+import multiprocessing
 import sys
 import typing
 from collections.abc import Sequence
@@ -38,20 +39,29 @@ class _SiblingFinder:
         self.folders: list[str] = []
         self.files: dict[str, Path] = {}
         self.tops: set[str] = set()
+        self.named: dict[str, Path] = {}
+        """The user's own file, under a module name that may be unlike the file's."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _follow_parent, (self.folders, self.named)
 
     def enter(self, *folders: Path) -> None:
         """Forget the previous solver's modules, and look in `folders` before any earlier ones."""
         for name in {*self.files, *self.tops}:
             sys.modules.pop(name, None)
-        self.files, self.tops = {}, set()
+        self.files, self.tops, self.named = {}, set(), {}
         self.folders = list(dict.fromkeys([*map(str, folders), *self.folders]))
         PathFinder.invalidate_caches()
         if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
+        # A spawned child unpickles its parent's settings before the function that it is to run.
+        vars(multiprocessing.current_process())["_config"]["sibling_finder"] = self
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if file := self.named.get(name):
+            return spec_from_file_location(name, file, loader=_SourceLoader(name, str(file)))
         if path is not None and name.partition(".")[0] not in self.tops:
             return None
         spec = PathFinder.find_spec(name, self.folders if path is None else path)
@@ -79,6 +89,13 @@ class _SiblingFinder:
 _FINDER = _SiblingFinder()
 
 
+def _follow_parent(folders: list[str], named: dict[str, Path]) -> _SiblingFinder:
+    """In a child that `multiprocessing` has spawned, find the user's files as its parent does."""
+    _FINDER.enter(*map(Path, folders))
+    _FINDER.named = named
+    return _FINDER
+
+
 def import_file(typed: str) -> ModuleType:
     """Run a file as a module that can import its siblings."""
     path = Path(typed).resolve()
@@ -96,7 +113,8 @@ def import_file(typed: str) -> ModuleType:
         name = path.stem
     else:
         name = f"_solver_{path.stem.replace('.', '_')}"
-    spec = spec_from_file_location(name, path, loader=_SourceLoader(name, str(path)))
+    _FINDER.named[name] = path
+    spec = _FINDER.find_spec(name)
     assert spec is not None and spec.loader is not None
     module = sys.modules[name] = module_from_spec(spec)
     spec.loader.exec_module(module)
