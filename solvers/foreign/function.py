@@ -18,6 +18,7 @@ from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
 _PUZZLE_PARTS = ("n", "columns", "blocked", "placed")
+_REMEDY = "if only one of those is its answer, add [via=return] or [via=print] to its spec"
 
 
 class Function(Foreign):
@@ -29,7 +30,11 @@ class Function(Foreign):
         self.reading = reading
         self._candidate, self._options, self._program = candidate, options, program
         self._told_to_read_prints = reading.via == "print"
-        self._may_return = _may_return_an_answer(candidate.function)
+        constants = _constants_returned(candidate.function)
+        self._returns_a_status = constants is not None
+        self._may_return = constants is None or not all(
+            isinstance(constant, bool | None) for constant in constants
+        )
         self._call: Callable[[int], Any] | None = None
 
     def prepare(self, task: Task, puzzle: Puzzle) -> None:
@@ -44,7 +49,7 @@ class Function(Foreign):
             try:
                 value = _run(call, puzzle.n, printed)
                 if self._is_answered_in_print(value, printed, puzzle.n):
-                    reply = self._read_printed(value, printed)
+                    reply = self._read_printed(value, printed, puzzle.n)
                 else:
                     reply = self._read_returned(value, printed, task, puzzle.n, sink)
             finally:
@@ -64,24 +69,25 @@ class Function(Foreign):
         printout = printed.printout
         if printed.trusted or printout.convinced or (printout.boards and n < TELLING_SIZE):
             return True
+        if printout.full_size and n >= TELLING_SIZE and as_count(value) is not None:
+            return True
         if as_count(value) == 0:  # perhaps an exit status, after a printed total
             return bool(printout.reply.count or printout.reading.gives == "count")
         return value is None or value is True or is_false(value)
 
-    def _read_printed(self, value: Any, printed: Printed) -> Reply:
+    def _read_printed(self, value: Any, printed: Printed, n: int) -> Reply:
+        count = None if self._told_to_read_prints else as_count(value)
+        if count is not None and not self.reading.via:
+            _require_sound_boards(printed, count, n)
         printed.trust()
         if printed.satisfied:
             return Reply()
         if printed.failure:
             raise printed.failure
         reply, shown = printed.printout.reply, printed.printout.boards
-        count = None if self._told_to_read_prints else as_count(value)
         if count is not None and self.reading.gives != "count" and reply.count is None:
-            if count != shown:
-                raise Malformed(
-                    f"it returned {count:,} but printed {shown:,}: if only one of those is its "
-                    "answer, add [via=return] or [via=print] to its spec"
-                )
+            if count != shown and not (count == 0 and self._returns_a_status):
+                raise Malformed(f"it returned {count:,} but printed {shown:,}: {_REMEDY}")
             return Reply()
         is_empty = isinstance(value, list | tuple) and not value
         return Reply() if reply.silent and (is_false(value) or is_empty) else reply
@@ -93,6 +99,16 @@ class Function(Foreign):
             return returned.read(value)
         finally:
             self.reading = returned.reading
+
+
+def _require_sound_boards(printed: Printed, count: int, n: int) -> None:
+    """Refuse faulty boards beside a returned count, with the remedy in case they are a trace."""
+    printout, failure = printed.printout, printed.failure
+    if isinstance(failure, Malformed | Unreadable) and not getattr(failure, "size", None):
+        message = f"it returned {count:,} and printed a faulty answer ({failure}): {_REMEDY}"
+        printed.failure = type(failure)(message)
+    elif printout.boards and n >= TELLING_SIZE and not printout.convinced:
+        raise Malformed(f"it returned {count:,} but printed queens that share a column: {_REMEDY}")
 
 
 def _run(call: Callable[[int], Any], n: int, printed: Printed) -> Any:
@@ -122,16 +138,16 @@ def _explain(error: BaseException) -> None:
         raise Unreadable("it was given n but wants a Puzzle: name its parameter puzzle") from error
 
 
-def _may_return_an_answer(function: Any) -> bool:
-    """False if every `return` is of None, True or False, so that its prints need not be held."""
+def _constants_returned(function: Any) -> list[object] | None:
+    """What its `return` statements give, or `None` if any of them computes its value."""
     if not inspect.isfunction(function) or inspect.isgeneratorfunction(function):
-        return True
+        return None
+    constants: list[object] = []
     for before, step in pairwise(dis.get_instructions(function)):
-        if step.opname in ("RETURN_VALUE", "RETURN_CONST"):
-            source = step if step.opname == "RETURN_CONST" else before
-            is_constant = source is step or (
-                before.opname == "LOAD_CONST" and not step.is_jump_target
-            )
-            if not (is_constant and isinstance(source.argval, bool | None)):
-                return True
-    return False
+        if step.opname == "RETURN_CONST":
+            constants.append(step.argval)
+        elif step.opname == "RETURN_VALUE":
+            if before.opname != "LOAD_CONST" or step.is_jump_target:
+                return None
+            constants.append(before.argval)
+    return constants

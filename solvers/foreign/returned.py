@@ -10,8 +10,8 @@ from solvers.driver import Reply, Sink, timed, timed_items
 from solvers.notation.printout import Printout
 from solvers.notation.reading import TELLING_SIZE, Malformed, Reading, Unreadable, mismatch
 from solvers.notation.shapes import Shapes
-from solvers.notation.values import one_or_many, read_board
-from solvers.protocol import Task
+from solvers.notation.values import is_minus_one, one_or_many, read_board
+from solvers.protocol import Solution, Task
 
 
 def as_count(value: Any) -> int | None:
@@ -29,6 +29,8 @@ class Returned:
     def __init__(self, n: int, task: Task, reading: Reading, sink: Sink) -> None:
         self._n, self._task, self._sink = n, task, sink
         self._shapes = Shapes(n, reading)
+        self._previous: object = None
+        self._copy: list[int] = []
 
     @property
     def reading(self) -> Reading:
@@ -39,6 +41,8 @@ class Returned:
             return Reply(silent=not is_false(value))
         if (count := as_count(value)) is not None:
             return self._count(count)
+        if is_minus_one(value):
+            return Reply()
         if isinstance(value, str):
             return self._text(value)
         if not isinstance(value, Iterable) or _is_bundle(value):
@@ -46,8 +50,8 @@ class Returned:
         iterator = timed(self._sink, iter, value)
         try:
             # A lazy iterable searches as it is read; a finished list costs the solver nothing more.
-            finished = isinstance(value, list | tuple | set)
-            self._boards(value, iterator if finished else timed_items(self._sink, iterator))
+            lazy = not isinstance(value, list | tuple | set)
+            self._boards(value, timed_items(self._sink, iterator) if lazy else iterator, lazy=lazy)
         finally:
             if close := getattr(iterator, "close", None):
                 close()
@@ -82,7 +86,7 @@ class Returned:
                 self._shapes.settle(**vars(printout.reading))
         return printout.reply
 
-    def _boards(self, value: Any, items: Iterator[Any]) -> None:
+    def _boards(self, value: Any, items: Iterator[Any], *, lazy: bool) -> None:
         shapes = self._shapes
         if not (head := list(islice(items, 1))):
             return
@@ -92,7 +96,7 @@ class Returned:
         if isinstance(value, Mapping) and isinstance(value[head[0]], Iterable):
             raise Unreadable(f"it returned {reprlib.repr(value)}: return only boards, or a count")
         if (gives := shapes.reading.gives) is None:
-            gives, items = one_or_many(items, shapes)
+            gives, items = one_or_many(items, shapes, lazy=lazy)
         if gives == "board":
             items = iter([value if isinstance(value, Mapping | Set) else items])
         try:
@@ -103,12 +107,21 @@ class Returned:
                     where = f"board {index}: " if gives == "boards" else ""
                     repeated = gives == "boards" and _is_one_object_repeated(value)
                     raise Malformed(f"{where}{error}", size=error.size, repeated=repeated) from None
-                self._sink.board(board)
+                may_be_reused = lazy and not isinstance(item, tuple | str)
+                self._sink.board(self._mirror(item, board) if may_be_reused else board)
                 if self._task == "first":
                     break
         finally:
             if shapes.convinced:
                 shapes.settle(gives=gives, via="return")
+
+    def _mirror(self, item: object, board: Solution) -> list[int]:
+        """`board` in a list that is reused whenever `item` is, so that the sink can warn of it."""
+        if item is self._previous:
+            self._copy[:] = board
+        else:
+            self._previous, self._copy = item, list(board)
+        return self._copy
 
 
 def _is_one_object_repeated(value: Any) -> bool:

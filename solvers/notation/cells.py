@@ -34,6 +34,13 @@ def is_ruling(cells: str) -> bool:
     return _RULING.issuperset(cells) and not lone_mark
 
 
+def unflattened(cells: str, n: int) -> list[str] | None:
+    """The rows of a grid whose n² cells are written as one row."""
+    if len(cells) != n * n or sum(map(cells.count, QUEENS)) < 2:
+        return None
+    return [cells[start : start + n] for start in range(0, n * n, n)]
+
+
 class QueenFinder:
     """Finds each row's queen. The first row decides whether a mark such as `x` is one."""
 

@@ -1,6 +1,6 @@
 """Gathering printed rows into grids, without ever borrowing a row from the next board."""
 
-from solvers.notation.cells import QueenFinder
+from solvers.notation.cells import QueenFinder, unflattened
 from solvers.notation.reading import TELLING_SIZE, Malformed
 
 
@@ -23,6 +23,11 @@ class Grids:
     def open(self) -> bool:
         return bool(self._columns)
 
+    @property
+    def full_size(self) -> bool:
+        """Whether the latest grid, whole or not, is as wide as the board."""
+        return self._width == self._n or self._rulings >= self._n
+
     def add(self, cells: str, line: int) -> list[int] | None:
         """Take a row, and give the queens' columns if it completes a grid."""
         columns = self._columns
@@ -35,6 +40,8 @@ class Grids:
         if len(cells) != self._width:
             raise Malformed(f"a row has {len(cells)} cells, but the one above has {self._width}")
         if (column := self._known.get(cells)) is None:
+            if not columns and (rows := unflattened(cells, self._n)):
+                return list(map(self._finder.column, rows))
             column = self._finder.column(cells)
             self._symbols.update(cells)
             if len(cells) <= 256 and len(self._known) < 4096:

@@ -48,6 +48,8 @@ class Printout:
         self._shapes = Shapes(n, reading or Reading())
         self._scanner = Scanner(task, self._shapes, self._tally, self._hear)
         self._chatter = ""
+        self._prompted: tuple[str, int] | None = None
+        """A line such as `Board size: 92`, which is the answer only if nothing else is."""
 
     @property
     def reading(self) -> Reading:
@@ -55,7 +57,7 @@ class Printout:
         reading = self._shapes.reading
         if self.convinced:
             gives = "boards" if self.boards > 1 else None
-            reading = reading.settle(gives=gives, bare_total=self._scanner.bare_total)
+            reading = reading.settle(gives=gives, **self._scanner.habits)
         return reading.settle(via="print") if self.convinced or reading.gives else reading
 
     @property
@@ -66,6 +68,11 @@ class Printout:
     def convinced(self) -> bool:
         """Whether it has met a board that could be nothing else, even if of another size."""
         return self._shapes.convinced
+
+    @property
+    def full_size(self) -> bool:
+        """Whether it has met something of a board's size, however faulty."""
+        return self._scanner.full_size
 
     def read(self, binary: BinaryIO) -> Iterator[Numbered]:
         """Read a whole stream."""
@@ -95,6 +102,11 @@ class Printout:
             raise Malformed(f"it printed the total for n={size}, not for n={self._n}", size=size)
         elif self._scanner.empty:
             self.reply = Reply()
+        elif self._prompted and self._prompted[1] != self._n and not self._shapes.reading.via:
+            prompt, total = self._prompted
+            if self._n >= TELLING_SIZE:
+                self._shapes.settle(prompt=prompt)
+            self.reply = self._counted(total)
         else:
             self.reply = Reply(silent=True, chatter=self._chatter.strip())
 
@@ -126,6 +138,8 @@ class Printout:
             self._tally.add(total, line)
         if not totals and prose.says_none(text) and self._is_about_this_size(text):
             self._tally.deny(line)
+        if not self.boards and prose.has_a_number(text):
+            self._prompted = prose.prompt_and_total(text)
         if len(self._chatter) < _CHATTER:
             self._chatter = f"{self._chatter} {text.strip()}"[:_CHATTER]
 

@@ -1,20 +1,17 @@
-"""The words around printed boards: prompts, headings, totals and "there is no solution"."""
+"""The words around printed boards: headings, totals and "there is no solution"."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from solvers.notation.cells import EMPTIES, MARKS, QUEENS
+from solvers.notation.labels import names_a_figure
 
 
 def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-PROMPT = _pattern(
-    r"\s*(?:enter|input|please|type|give|how many|what|which|choose)\b"
-    r"(?:\([^()]*\)|[^:?>=(])*+[:?>=]+ ?|\s*[a-z][a-z ]*\? ?"
-)
 HEADING = _pattern(
     r"[\s=*#-]*+(?:solution|board|case|i\s*=)?\s*+(?:no\.?|number)?[\s#]*+\d{1,18}"
     r"(?: of \d+)?[\s:.=*#-]*"
@@ -22,10 +19,19 @@ HEADING = _pattern(
 WHOLE_NUMBER = r"\d{1,3}(?:[,_' \u00a0\u202f]\d{3}){1,12}(?!\d)|\d{1,60}"
 
 _NONE = _pattern(
-    r"\bno (?:(?!more|further|other)\w+ )?(?:solution|answer|arrangement|placement|way|result)s?\b"
+    r"\bno (?:(?!more|further|other)\w+ )?(?:solution|arrangement|placement)s?\b"
     r"|solutions? (?:\w+ )?(?:not|n't|never) (?:exist|found|possible)|solutions? (?:doesn|don)'?t"
-    r"|(?:not|n't) (?:find|have) (?:a|any) solution|not (?:possible|solvable)"
-    r"|unsatisfiable|infeasible|unsolvable|impossible|^\W*unsat\W*$"
+    r"|(?:not|n't) (?:find|have) (?:a|any) solution|not solvable"
+    r"|unsatisfiable|infeasible|unsolvable|^\W*unsat\W*$"
+)
+_REFUSAL = _pattern(
+    r"(?:\bno (?:(?!more|further|other)\w+ )?(?:answer|way|result)s?|not possible|impossible)\b"
+    r"(?! to (?!place|put|arrange|solve|find))"
+)
+_TOPIC = _pattern(r"\b(?:queens?|solutions?|solve|place|placement|arrange|arrangement)\b(?!\.\w)")
+_SMALL_TALK = _pattern(
+    r"\b(?:sorry|it|s|this|that|there|is|are|was|were|found|exists?|for|with|on|when|an?|the|n|x|"
+    r"of|size|board|case|answer|result)\b|\dx\d"
 )
 _NUMBER = rf"(?<![\w.-])(?P<total>-?(?:{WHOLE_NUMBER}))(?!\w|[.,:/]\d|\s*%)"
 _BOARDS = r"(?:solution|way|arrangement|placement|configuration|board|answer|result|model)"
@@ -35,11 +41,11 @@ _TOTALS = [
     _pattern(rf"{_PLURAL}[^\d]*?(?:[:=>]|\b(?:is|are|was|were))\s*{_NUMBER}"),
     _pattern(rf"{_NUMBER}\s+(?:[a-z-]+\s+){{0,3}}?(?:{_PLURAL}|solution\b)"),
     _pattern(rf"{_PLURAL}(?:\s+found)?\s*{_NUMBER}"),
+    _pattern(rf"^\W*case[\s#]*1\s*:\s*{_NUMBER}\s*$"),
     _pattern(rf"^\W*(?:(?:{_FILLER}|for|with|§)[\s:=>_-]*)+{_NUMBER}(?:\W|in|total|§)*$"),
 ]
-_OTHER_FIGURE = _pattern(
-    r"time|elapsed|took|second|node|step|call|iteration|backtrack|fail|branch|thread|"
-    r"tried|tested|checked|explored|visited|attempt|partial|limit|max|so far|\bper\b"
+_ASKED_AND_ANSWERED = _pattern(
+    r"(\D*(?:\bn|size|queens|board|value|dimension)(?: ?\([^()]*\))?[\s.:=?>]*)(\d{1,60})\s*"
 )
 _TIMING = _pattern(
     r"(?<![\w.])(?:[\d.]++(?:e-?\d+)?\s*(?:[mµμun]?s|[a-z]*sec(?:ond)?s?|minutes?)\b|\d+\.\d+)"
@@ -69,7 +75,21 @@ def whole_number(text: str) -> int:
 
 
 def says_none(line: str) -> bool:
+    """A word such as "impossible" counts only if the line can be about nothing but the puzzle."""
+    rest, refusals = _REFUSAL.subn(" ", line)
+    if refusals and (_TOPIC.search(rest) or not re.search(r"[^\W\d]", _SMALL_TALK.sub("", rest))):
+        return True
     return bool(_NONE.search(line))
+
+
+def prompt_and_total(line: str) -> tuple[str, int] | None:
+    """`Board size: 92` as a prompt for n, and the number that was printed straight after it."""
+    found = _ASKED_AND_ANSWERED.fullmatch(line)
+    return (found[1], int(found[2])) if found and not names_a_figure(line) else None
+
+
+def has_a_number(line: str) -> bool:
+    return bool(re.search(r"\d", _TIMING.sub("", line)))
 
 
 def size_in(line: str) -> int | None:
@@ -92,7 +112,7 @@ def totals_in(line: str, n: int) -> Iterator[Total]:
     for clause in _CLAUSES.split(line):
         for pattern in _TOTALS:
             found = pattern.search(clause)
-            if found and not _OTHER_FIGURE.search(_wording(clause, found)):
+            if found and not names_a_figure(_wording(clause, found)):
                 unique = re.search(r"(?i)unique|fundamental|symmetr", clause)
                 yield Total(whole_number(found["total"]), size, bool(unique))
                 break

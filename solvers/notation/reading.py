@@ -20,6 +20,10 @@ class Reading:
     base: Literal[0, 1] | None = None
     bare_total: Literal["before", "after"] | None = None
     """Where it prints a lone number beside its boards, which at n=1 looks just like a board."""
+    prompt: str | None = None
+    """The words before its first answer, on the same line. At n=1, `N = 1` is then a board."""
+    ruled: bool | None = None
+    """Whether it numbers the columns of its grids, which at n=1 looks like a board too."""
 
     def settle(self, **found: Any) -> "Reading":
         """This reading with what was `found`, wherever it is still open."""

@@ -1,14 +1,14 @@
 """What one line of a printout holds, judged by itself."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from solvers.notation import literals
+from solvers.notation import labels, literals
 from solvers.notation.cells import MARKS, QUEENS, is_ruling, split_cells
+from solvers.notation.labels import LONGEST_LABEL, OPENS, PROMPT
 from solvers.notation.lines import longest_line
-from solvers.notation.prose import HEADING, PROMPT, WHOLE_NUMBER, looks_like_a_board, whole_number
+from solvers.notation.prose import HEADING, WHOLE_NUMBER, looks_like_a_board, whole_number
 from solvers.notation.reading import TELLING_SIZE, Reading
 from solvers.notation.values import numbers_in, squares_in
 
@@ -16,13 +16,13 @@ Kind = Literal["rule", "ruling", "row", "columns", "pairs", "literal", "number",
 
 _RULE = re.compile(r"[\s=+|*#~_.\-─-╿]*")
 _NUMBER = re.compile(rf"-?(?:{WHOLE_NUMBER})")
-_OPENS = re.compile(r"(?:\b(?:array(?:\dd)?|matrix|frozenset)\(|[\[{]|(?<!\w)\()")
-_LABEL_END = re.compile(r"[:=>] ?|^\s*(?:#?\d+[.)]|[\[(]\d+[\])]) ")
-_LAST_WORD = re.compile(r".*[^\W\d]{2}\s")
-_ONE_SOLUTION = re.compile(r"(?i)\W*(?:solution|board)?[\s#]*(?:\d+|(?<=[nd]))\s*[:.)]\s+([01])\s*")
+_DIMENSIONS = re.compile(r"([1-9]\d?) ?[xX] ?\1")
+_NO_BOARD = re.compile(r"(?i)\W*(?:solution|board)[\s#]*\d+\s*[:=]\s*(?:none|null|nil|false|-1)\s*")
+_ONE_SOLUTION = re.compile(
+    r"(?i)\W*(?:solution|board|case)?[\s#]*(?:\d+|(?<=[nde]))\s*[:.)]\s+([01])\s*"
+)
 _LIST_OF_CELLS = re.compile(r"\[(?:(?:[01]|'[Q._]'),? ?)+\]")
 _POINT_ZERO = re.compile(r"(?<=\d)\.0+(?:e\+00)?(?![\w.])")
-_LONGEST_LABEL = 200
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,17 @@ class Content:
 
     kind: Kind
     value: Any = None
+    label: str = ""
 
 
 def recognise(line: str, n: int, reading: Reading) -> Content:
     if len(line) > longest_line(n):  # only a list of boards may be so long
         found = (
-            literals.tokens(line[opening.start() :], n)
-            if (opening := _OPENS.search(line))
-            else None
+            literals.tokens(line[opening.start() :], n) if (opening := OPENS.search(line)) else None
         )
         return Content("literal", found) if found else Content("prose", line)
-    if prompt := PROMPT.match(line):
-        line = line[prompt.end() :]
+    if prompt := _prompt(line, reading):
+        line = line[len(prompt) :]
         if n >= TELLING_SIZE and line.strip() == str(n):  # an echo of what was typed
             return Content("heading")
     trimmed, floats = _POINT_ZERO.subn("", line)
@@ -51,19 +50,31 @@ def recognise(line: str, n: int, reading: Reading) -> Content:
         return content
     if n == 1 and reading.gives != "count" and (only := _ONE_SOLUTION.fullmatch(line)):
         return _digits(only[1], reading)
-    for label, rest, exact in _splits(line):
+    if _NO_BOARD.fullmatch(line):
+        return Content("literal", literals.tokens("[]", n))
+    for label, rest, exact in labels.splits(line):
         content = _whole(rest, n, reading)
-        if content and _convinces(content, n, exact) and not looks_like_a_board(label, n):
-            return content
+        if not content or not _convinces(content, n, exact) or looks_like_a_board(label, n):
+            continue
+        if _announces(label, rest.strip(" ;\t\r"), content, reading):
+            return replace(content, label=prompt + label)
     return Content("heading") if HEADING.fullmatch(line) else Content("prose", line)
+
+
+def _prompt(line: str, reading: Reading) -> str:
+    if reading.prompt and line.startswith(reading.prompt):
+        return reading.prompt
+    return found[0] if (found := PROMPT.match(line)) else ""
 
 
 def _whole(line: str, n: int, reading: Reading) -> Content | None:
     text = line.strip()
+    if _DIMENSIONS.fullmatch(text):
+        return None
     if _NUMBER.fullmatch(text) and not re.fullmatch(rf"{n} \d+", text):
         is_board = text.isdecimal() and n > 1 and _is_compact_board(text, n, reading)
         return _digits(text, reading) if is_board else Content("number", whole_number(text))
-    if _OPENS.match(text) and (found := literals.tokens(text, n)):
+    if OPENS.match(text) and (found := literals.tokens(text, n)):
         is_labelled = (
             found[0].lastgroup == "flat" and found[-1].lastgroup == "number"
         )  # [1] 2 4 1 3
@@ -117,22 +128,21 @@ def _digits(digits: str, reading: Reading) -> Content:
     return Content("columns", list(map(int, digits)))
 
 
-def _splits(line: str) -> Iterator[tuple[str, str, bool]]:
-    """Ways to part a label from a board, and whether the board must then be of size n exactly."""
-    start = line[:_LONGEST_LABEL]
-    for end in _LABEL_END.finditer(start):
-        yield line[: end.end()], line[end.end() :], False
-    if opening := _OPENS.search(start):
-        yield line[: opening.start()], line[opening.start() :], True
-    if word := _LAST_WORD.match(start):
-        yield word[0], line[word.end() :], True
+def _announces(label: str, value: str, content: Content, reading: Reading) -> bool:
+    """A lone number or an empty list could be anything, so its label must name a board."""
+    subject = labels.subject(label)
+    if value.isdecimal():
+        shape = "grid" if content.kind == "row" else "columns"
+        is_numbered = any(map(str.isdecimal, label))
+        return subject == "board" and (is_numbered or reading.shape in (None, shape))
+    return subject in ("board", "boards") if value == "[]" else subject != "figure"
 
 
 def _convinces(content: Content, n: int, exact: bool) -> bool:
     """Whether what follows a label is a board, rather than a figure or two."""
     if content.kind == "literal":
         text = content.value[0].string.strip(" ;")
-        size = len(re.findall(r"\d+|[Qq.]", text[:_LONGEST_LABEL]))
+        size = len(re.findall(r"\d+|[Qq.]", text[:LONGEST_LABEL]))
         is_square = text.startswith("[") or (not exact and size >= n)
         return size >= 3 or (is_square and (size in (0, n, 2 * n) or text.endswith("[")))
     if content.kind not in ("row", "columns", "pairs"):

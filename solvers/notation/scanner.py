@@ -1,6 +1,6 @@
 """Finding the boards and bare numbers in a printout's lines, and passing the prose on."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import Any, Literal
 
 from solvers.notation import literals, values
@@ -22,6 +22,8 @@ class Scanner:
         self.empty = False
         """Whether it printed an empty list, `False` or -1."""
         self.bare_total: Literal["before", "after"] | None = None
+        self._prompt: str | None = None
+        self._full_size = False
         self._n, self._task = shapes.n, task
         self._shapes, self._tally, self._hear = shapes, tally, hear
         self._grids, self._literals = Grids(shapes.n), literals.Literals(shapes.n)
@@ -30,6 +32,17 @@ class Scanner:
         """The line that an error would name."""
         self._held_digit: tuple[int, int] | None = None
         self._digit_boards = 0
+
+    @property
+    def habits(self) -> dict[str, object]:
+        """What it has seen of the printout's layout, as fields of a `Reading`."""
+        ruled = self._boards.ruled or None
+        return {"bare_total": self.bare_total, "prompt": self._prompt, "ruled": ruled}
+
+    @property
+    def full_size(self) -> bool:
+        """Whether it has met something of a board's size, however faulty."""
+        return self._full_size or self._grids.full_size
 
     def scan(self, lines: Iterable[tuple[int, str]]) -> Iterator[Numbered]:
         shortcuts, grids, tally, boards = self._shortcuts, self._grids, self._tally, self._boards
@@ -64,6 +77,8 @@ class Scanner:
                 raise Unreadable(f"cannot read {line.strip()[:60]!r} as part of a list of boards")
             return Content("literal", found)
         content = recognise(line, self._n, self._shapes.reading)
+        if content.label and not (self._tally.boards or self._grids.open):
+            self._prompt = content.label
         self._shortcuts.remember(line, content)
         return content
 
@@ -79,7 +94,7 @@ class Scanner:
             case "prose":
                 self.empty |= value.strip() == "False"
                 self._hear(value, number)
-            case "number":
+            case "number" if self._n > 1 or not self._boards.is_ruler([value], line, number):
                 yield from self._number(value)
             case "pairs":
                 yield from self._board(number, self._shapes.pairs, value)
@@ -106,8 +121,9 @@ class Scanner:
             self._grids.end()
             if not isinstance(value, list | dict):
                 raise Unreadable("cannot read what stands beside the brackets")
-            if not value:
+            if not value or values.is_minus_one(value):
                 self.empty = True
+                self._boards.add_empty(self._line)
                 continue
             many = isinstance(value, list) and values.one_or_many(iter(value), shapes)[0] != "board"
             for each in value if many else [value]:
@@ -134,6 +150,7 @@ class Scanner:
 
     def _board(self, line: int, read: Callable[[Any], Solution], value: Any) -> Iterator[Numbered]:
         self._line = line
+        self._full_size = self._full_size or (isinstance(value, Sized) and len(value) == self._n)
         return self._boards.add(line, read, value)
 
     def _read(self, value: Any) -> Solution:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import chain, islice
 from typing import Any
 
-from solvers.notation.cells import QueenFinder, is_ruling, split_cells
-from solvers.notation.reading import Gives, Malformed, Shape
+from solvers.notation.cells import QueenFinder, is_ruling, split_cells, unflattened
+from solvers.notation.reading import Gives, Malformed, Shape, Unreadable
 from solvers.notation.shapes import Shapes
 from solvers.protocol import Solution
 
@@ -41,6 +41,11 @@ def is_row(items: Any, shape: Shape | None) -> bool:
     return all(isinstance(item, int | float) and item in (0, 1) for item in items)
 
 
+def is_minus_one(value: Any) -> bool:
+    """Whether it is `[-1]`, which is how some coding sites ask for "no solution"."""
+    return isinstance(value, list) and len(value) == 1 and _plain(value[0]) in (-1, [-1])
+
+
 def row_cells(row: Any, n: int) -> str:
     """The cells of a row, given as a string or a list."""
     row = _plain(row)
@@ -54,11 +59,15 @@ def row_cells(row: Any, n: int) -> str:
     return cells
 
 
-def one_or_many(items: Iterator[Any], shapes: Shapes) -> tuple[Gives, Iterator[Any]]:
-    """Whether `items` are boards or the parts of one, looking no further ahead than it must."""
+def one_or_many(
+    items: Iterator[Any], shapes: Shapes, *, lazy: bool = False
+) -> tuple[Gives, Iterator[Any]]:
+    """Whether `items` are boards or the parts of one. If `lazy`, a second one may never come."""
     seen = [_plain(item) for item in islice(items, 1)]
     head, shape = (seen[0] if seen else ()), shapes.reading.shape
-    if isinstance(head, str):
+    if _flat_rows(head, shapes.n):
+        is_part = False
+    elif isinstance(head, str):
         is_part = "\n" not in head.strip() and (
             len(squares_in(head) or ()) == 1
             or (head.isdecimal() and len(head) < min(shapes.n, 4))
@@ -68,6 +77,8 @@ def one_or_many(items: Iterator[Any], shapes: Shapes) -> tuple[Gives, Iterator[A
         is_part = not isinstance(head, Iterable)
     elif shape in (None, "pairs") and len(head) == 2 and all(map(_is_whole, head)):
         is_part = True
+    elif lazy and shape is None and all(type(cell) is int for cell in head):
+        is_part = is_row(head, shape) and sum(head) == 1  # if not, it is faulty as a row too
     elif (is_part := is_row(head, shape)) and shape is None and not any(head):
         # An empty first row, or the first of many boards that were all emptied?
         seen += islice(items, len(head))
@@ -78,6 +89,10 @@ def one_or_many(items: Iterator[Any], shapes: Shapes) -> tuple[Gives, Iterator[A
 def read_board(value: Any, shapes: Shapes) -> Solution:
     """Read one board, in whatever shape."""
     items = _items(value, shapes.n)
+    if len(items) != shapes.n:
+        items = _flat_rows(items, shapes.n) or items
+    elif shapes.n == 1 and shapes.reading.shape == "grid" and isinstance(items[0], int):
+        items = [items]
     kinds = set(map(type, items))
     if kinds <= {int}:
         return shapes.columns(items)
@@ -98,15 +113,26 @@ def read_board(value: Any, shapes: Shapes) -> Solution:
     return shapes.grid(list(map(QueenFinder().column, rows)))
 
 
+def _flat_rows(value: Any, n: int) -> list[str] | None:
+    """The rows of a grid that is given as one string or list of n² cells."""
+    if not isinstance(value, str | list | tuple) or len(value) != n * n:
+        return None
+    cells = value if isinstance(value, str) else is_row(value, "grid") and row_cells(value, n)
+    return unflattened(cells, n) if cells else None
+
+
 def _items(value: Any, n: int) -> list[Any]:
     """The columns, pairs or rows of one board."""
     value = _plain(value)
     if isinstance(value, list | tuple):
         return list(value)
     if isinstance(value, str):
-        return _items_of_text(value, n)
+        return _flat_rows(value, n) or _items_of_text(value, n)
     if isinstance(value, Mapping):
-        return [(_row_number(key), _plain(column)) for key, column in value.items()]
+        pairs = [(_row_number(key), _plain(column)) for key, column in value.items()]
+        if any(isinstance(part, Iterable) for pair in pairs for part in pair):
+            raise Unreadable(f"cannot read {reprlib.repr(value)} as a board or a total")
+        return list(pairs)
     if isinstance(value, Set) and not are_pairs(value):
         raise Malformed(f"{reprlib.repr(value)} is a set, so its rows have no order")
     if not isinstance(value, Iterable):
