@@ -4,7 +4,7 @@ A state is what the scalar bitboard search keeps for one row: the free columns, 
 are attacked along each kind of diagonal, and the open squares that it has yet to try.
 """
 
-from solvers.handwritten.simd.kernel.lanes import bit_set, width
+from solvers.handwritten.simd.kernel.lanes import bit_set, where, width
 from solvers.handwritten.simd.kernel.packing import pack
 from solvers.handwritten.simd.kernel.scalar import compiled, popcount
 from solvers.handwritten.simd.kernel.vector import Lanes
@@ -79,15 +79,17 @@ def _expand(search: Search, stack: Lanes, planes: int, look_ahead: int) -> None:
         untried = free & search.allowed[next_row] & ~(diagonals | antidiagonals)
 
         # A child lives if each row ahead has an open square, and each free column has one too.
-        alive, covered = untried != 0, untried
+        alive, uncovered = untried != 0, free
         for ahead in range(2, look_ahead + 1):
             later = search.row[level + ahead]
             attacked = diagonals << (later - next_row) | antidiagonals >> (later - next_row)
             squares = free & search.allowed[later] & ~attacked
             alive &= squares != 0
-            covered |= squares
+            uncovered &= ~squares
         if look_ahead > 1:
-            alive &= covered == free
+            # A column that no later row can fill must take the next queen, and two cannot.
+            untried &= where(uncovered == 0, -1, uncovered)
+            alive &= (untried != 0) & (uncovered & (uncovered - 1) == 0)
 
         live, child = bit_set(alive), below + born
         pack(child + FREE, free, live)
