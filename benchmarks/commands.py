@@ -7,6 +7,7 @@ Run it on an idle machine. Commands are timed from outside, as medians of three 
 
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -20,10 +21,13 @@ import psutil
 
 import harness
 from harness.judge.cases import generate_cases
+from harness.judge.published import published_solutions
 from harness.report.formats import RUN_FORMATS
 from harness.results.diff import diff_runs
 from harness.workflows.starter import STARTER
 from solvers import Puzzle, get
+from solvers.handwritten.simd import Simd
+from solvers.split import split
 
 HARNESS = [sys.executable, "-m", "harness"]
 ROUNDS = 3
@@ -172,6 +176,20 @@ def cluster() -> Iterator[str]:
         address = json.loads(Path("s.json").read_text())["address"]
         here, there = seconds("count --n 19 --jobs 2", f"count --n 19 --scheduler {address}")
     yield f"count --n 19: {here:.1f} s on two jobs, {there:.1f} s on two Dask workers"
+
+
+@benchmark
+def forecast() -> Iterator[str]:
+    """From the solutions per second in a few parts, and the published totals."""
+    simd = Simd()
+    for n, sample in ((21, 24), (22, 8), (23, 3)):
+        parts = random.Random(0).sample(split(Puzzle(n)), sample)
+        simd.warm_up("count", Puzzle(n))
+        began = time.process_time()
+        found = sum(part.weight * simd.count(part.puzzle) for part in parts)
+        rate = found / (time.process_time() - began)
+        hours = (published_solutions(Puzzle(n)) or 0) / rate / 3600
+        yield f"n={n}: {rate / 1e6:.0f} million solutions a second, so {hours:.1f} core-hours"
 
 
 def main(*names: str) -> None:

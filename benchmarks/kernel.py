@@ -44,8 +44,8 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         baseline = build(options.baseline, Path(scratch))
         rows = [row for n in options.n for row in race(baseline, n, options.repeat)]
-    headers = ["n", "work", "median CPU seconds", "× baseline"]
-    print(tabulate(rows, headers, "github", floatfmt=("", "", ".3f", ".1f")), end="\n\n")
+    headers = ["n", "work", "median CPU seconds", "× baseline", "best against best"]
+    print(tabulate(rows, headers, "github", floatfmt=("", "", ".3f", ".1f", ".1f")), end="\n\n")
 
     headers = ["new process, n=8", "cold cache seconds", "warm cache seconds"]
     tasks: list[Task] = ["all", "count", "first"]
@@ -60,7 +60,7 @@ def build(baseline: Path, folder: Path) -> Path:
     return program
 
 
-def race(baseline: Path, n: int, repeat: int) -> list[tuple[int, str, float, float]]:
+def race(baseline: Path, n: int, repeat: int) -> list[tuple[int, str, float, float, float]]:
     puzzle = Puzzle(n)
     best, portable = Simd(), Simd(path="portable")
     best.warm_up("count", puzzle)
@@ -83,7 +83,11 @@ def race(baseline: Path, n: int, repeat: int) -> list[tuple[int, str, float, flo
         if len(set(counts.values())) > 1:
             sys.exit(f"the counts for n={n} differ: {counts}")
     seconds = {name: median(times) for name, times in samples.items()}
-    return [(n, name, taken, seconds[BASELINE] / taken) for name, taken in seconds.items()]
+    least = {name: min(times) for name, times in samples.items()}
+    return [
+        (n, name, taken, seconds[BASELINE] / taken, least[BASELINE] / least[name])
+        for name, taken in seconds.items()
+    ]
 
 
 def cpu_seconds() -> float:

@@ -15,14 +15,14 @@ from harness.cli.progress import Display
 from harness.cli.streams import say
 from harness.results.status import Exit, Status, exit_code_of_answers
 from solvers.errors import InputError
-from solvers.notation.drawing import FORMATS, check_format, write_boards
+from solvers.notation.drawing import FORMATS, check_format, default_format, write_boards
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--solver", metavar="SPEC", help="(default: the best for the puzzle)")
     parser.add_argument("--limit", type=int, metavar="N", help="stop after N solutions")
     parser.add_argument("--unique", action="store_true", help="one solution per symmetry class")
-    flags.add_format(parser, FORMATS)
+    parser.add_argument("--format", choices=FORMATS, help="(default: board, or list if too large)")
     flags.add_puzzles(parser)
 
 
@@ -35,8 +35,9 @@ def run(arguments: Namespace) -> Exit:
     puzzles = flags.read_puzzles(arguments)
     if arguments.format == "svg" and len(puzzles) > 1:
         raise InputError(f"--format svg draws one puzzle, not {len(puzzles)}: name just one")
+    format = arguments.format or default_format(max(named.puzzle.n for named in puzzles))
     for named in puzzles:
-        check_format(named.puzzle, arguments.format)
+        check_format(named.puzzle, format)
     session = Session(Settings.of(None, None, None, jobs=1), Display())
     endings = []
     for named in puzzles:
@@ -44,7 +45,7 @@ def run(arguments: Namespace) -> Exit:
             say(f"{named.name}:")
         solving = Solving(named.puzzle, arguments.solver, limit, arguments.unique, session)
         with closing(solving.solutions()) as solutions:
-            write_boards(named.puzzle, solutions, arguments.format, sys.stdout)
+            write_boards(named.puzzle, solutions, format, sys.stdout)
         status = solving.verdict.status
         endings.append((status, solving.answered))
         if not solving.answered:

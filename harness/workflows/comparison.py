@@ -21,6 +21,7 @@ from harness.workflows.lineup import Pick
 from harness.workflows.resume import Claim, raised
 from harness.workflows.session import Session
 from harness.workflows.trial import Trial
+from harness.workflows.turns import Turns
 from harness.workflows.witness import call_witnesses
 from solvers.notation.puzzle_files import NamedPuzzle
 from solvers.protocol import Task
@@ -54,6 +55,7 @@ class Comparison:
         self._done, self._total = 0, len(picks) * len(puzzles)
 
     async def play(self) -> None:
+        self._turns = Turns(self._session.jobs.slots)
         for start in range(0, len(self._entrants), MOST_SOLVERS_AT_ONCE):
             await self._play_group(self._entrants[start : start + MOST_SOLVERS_AT_ONCE])
 
@@ -100,8 +102,6 @@ class Comparison:
                 self._note_limit(name, contest.named.puzzle, result.status)
                 if claim := Claim.of(result, self._plan.task, specs.get(name)):
                     contest.claims[name] = claim
-        if self._session.jobs.slots > 1:  # so that no long call is left to run alone at the end
-            missing.sort(key=lambda entrant: -self._last_cost[entrant.name])
         await asyncio.gather(*(self._measure(entrant, contest) for entrant in missing))
         await self._rerun_contradicted(contest)
         if not contest.witnesses and (missing or self._may_confirm_saved(contest)):
@@ -131,7 +131,9 @@ class Comparison:
             if excuse := self._excuse(entrant, named.puzzle):
                 attempt = Attempt(Answer(task, excuse, BoardSet.empty(named.puzzle.n)), None, "", 0)
             else:
-                attempt = await entrant.ask(task, named.puzzle)
+                # With several jobs the slowest go first, or one would run alone at the end.
+                urgency = self._last_cost[entrant.name] * (self._session.jobs.slots > 1)
+                attempt = await self._ask(entrant, named.puzzle, urgency)
             self._note_limit(entrant.name, named.puzzle, attempt.answer.outcome.stopped)
         self._last_cost[entrant.name] = attempt.cost
         contest.trials[entrant.name] = trial
@@ -140,9 +142,13 @@ class Comparison:
             self.calls += 1
             if not trial.wants_more:
                 break
-            attempt = await entrant.ask(task, named.puzzle)
+            attempt = await self._ask(entrant, named.puzzle, urgency=0)
         self._done += 1
         self._session.observer.progress(self._done, self._total, named.name)
+
+    async def _ask(self, entrant: Entrant, puzzle: Puzzle, urgency: float) -> Attempt:
+        async with self._turns.take(urgency):
+            return await entrant.ask(self._plan.task, puzzle)
 
     def _excuse(self, entrant: Entrant, puzzle: Puzzle) -> Outcome | None:
         """How a call would end, if that is known without making it."""

@@ -19,6 +19,10 @@ _LARGEST = {"board": 200, "svg": 500, "dots": 5000, "grid": 5000}
 _FLUSH_SECONDS = 0.05
 
 
+def default_format(n: int) -> str:
+    return "board" if n <= _LARGEST["board"] else "list"
+
+
 def check_format(puzzle: Puzzle, format: str) -> None:
     """Refuse an unknown format, or one that cannot show so large a board."""
     if format not in FORMATS:

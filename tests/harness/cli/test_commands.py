@@ -179,6 +179,11 @@ def test_silence_is_not_reported_as_no_solution(command):
     assert "gave no answer" in done.stderr
 
 
+def test_a_board_too_large_to_draw_is_listed(capsys):
+    assert main(["solve", "--n", "1000", "--limit", "1"]) == 0
+    assert list(map(len, boards_in(capsys.readouterr().out))) == [1000]
+
+
 def test_solve_ends_quietly_under_head():
     command = f"{shlex.join(HARNESS)} solve --n 20 --solver bitmask --format list | head -n 2"
     done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=120)
