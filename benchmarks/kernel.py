@@ -2,7 +2,8 @@
 
     python benchmarks/kernel.py [--n 16 17] [--repeat 3] [--baseline OTHER.c]
 
-Each round runs every contender once, so that a machine whose speed drifts treats them alike.
+Each round runs every contender, so that a machine whose speed drifts treats them alike. A sample
+is the mean over at least a second of calls, since one short call sees only an instant.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from solvers import Puzzle, Task
 from solvers.handwritten.simd import Simd
 
 BASELINE = "C bitboard, count"
+LEAST_SECONDS = 1.0
 
 
 def main() -> None:
@@ -77,9 +79,10 @@ def race(baseline: Path, n: int, repeat: int) -> list[tuple[int, str, float, flo
     counts = {}
     for _ in range(repeat):
         for name, count in contenders.items():
-            started = cpu_seconds()
-            counts[name] = count()
-            samples[name].append(cpu_seconds() - started)
+            started, calls = cpu_seconds(), 0
+            while (spent := cpu_seconds() - started) < LEAST_SECONDS:
+                counts[name], calls = count(), calls + 1
+            samples[name].append(spent / calls)
         if len(set(counts.values())) > 1:
             sys.exit(f"the counts for n={n} differ: {counts}")
     seconds = {name: median(times) for name, times in samples.items()}
