@@ -20,14 +20,14 @@ from statistics import median
 import psutil
 
 import harness
-from harness.judge.cases import generate_cases
-from harness.judge.published import published_solutions
-from harness.report.formats import RUN_FORMATS
+from harness.judge.queens.cases import generate_cases
+from harness.judge.queens.published import published_solutions
+from harness.report import RUN_FORMATS
 from harness.results.diff import diff_runs
-from harness.workflows.starter import STARTER
+from harness.workflows.new import STARTER
 from solvers import Puzzle, get
-from solvers.handwritten.simd import Simd
-from solvers.split import split
+from solvers.simd.solver import Simd
+from solvers.symmetry.parts import split
 
 HARNESS = [sys.executable, "-m", "harness"]
 ROUNDS = 3

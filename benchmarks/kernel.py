@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 from tabulate import tabulate
 
 from solvers import Puzzle, Task
-from solvers.handwritten.simd import Simd
+from solvers.simd.solver import Simd
 
 BASELINE = "C bitboard, count"
 LEAST_SECONDS = 1.0

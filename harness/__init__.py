@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from harness.results.status import Status
     from harness.results.storage import load_run
     from harness.results.verification import Grade, Verification
+    from harness.session.observer import Observer
+    from harness.session.session import CutShort, Interrupted
     from harness.workflows.compare import compare
-    from harness.workflows.observer import Observer
-    from harness.workflows.session import CutShort, Interrupted
     from harness.workflows.verify import verify
     from solvers.errors import InputError
 
@@ -37,13 +37,17 @@ __all__ = [
 ]
 
 # Imported on first use, because every worker and `--help` import this package too.
-_HOMES = (
-    "harness.workflows.compare",
-    "harness.workflows.verify",
-    "harness.workflows.session",
-    "harness.results.run",
-    "harness.results.storage",
-)
+_HOMES = {
+    "harness.results.run": ("Result", "Run"),
+    "harness.results.status": ("Status",),
+    "harness.results.storage": ("load_run",),
+    "harness.results.verification": ("Grade", "Verification"),
+    "harness.session.observer": ("Observer",),
+    "harness.session.session": ("CutShort", "Interrupted"),
+    "harness.workflows.compare": ("compare",),
+    "harness.workflows.verify": ("verify",),
+    "solvers.errors": ("InputError",),
+}
 
 
 def __getattr__(name: str) -> object:
@@ -52,7 +56,7 @@ def __getattr__(name: str) -> object:
     found = find_spec("solvers")
     if found and found.origin and not Path(found.origin).with_name("protocol.py").exists():
         raise ImportError(f"{found.origin} hides queens-harness's package `solvers`: rename it")
-    return next(vars(home)[name] for home in map(import_module, _HOMES) if name in vars(home))
+    return next(getattr(import_module(home), name) for home in _HOMES if name in _HOMES[home])
 
 
 def __dir__() -> list[str]:

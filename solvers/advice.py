@@ -1,51 +1,59 @@
 """Which built-in solvers suit a puzzle. It imports none of them, and looks at no row."""
 
-from math import sqrt
+from collections.abc import Iterator, Sequence
+from math import inf, sqrt
 
-from solvers.capacity import CAPACITIES, free_rows
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
-from solvers.registry import BUILTINS
+from solvers.registry import BUILTINS, Comparison, When
 
-SMALL = 12
+_SMALL = 12
 """Up to this many free rows, plain Python finishes in about the time that a library loads."""
-
-# Whatever the preferences below leave out follows in this order.
-OTHERS = (
-    *("forward", "clingo", "cpsat", "choco", "pysat", "simd", "minconflicts"),
-    *("bitmask", "pyconstraint", "marks", "array", "construct"),
-)
+_LARGEST_ROW_BY_ROW = 16
 
 
 def suited(puzzle: Puzzle, task: Task) -> list[str]:
     """The names of the available built-in solvers that take this puzzle and task, best first."""
+    kinds = {*_kinds_of_work(puzzle, task), When.OTHERWISE}
+    places = {
+        name: min((entry.advised[when] for when in kinds & entry.advised.keys()), default=inf)
+        for name, entry in BUILTINS.items()
+        if task in entry.tasks and not entry.refusal(puzzle) and entry.available
+    }
+    return sorted(places, key=places.__getitem__)
+
+
+def compared_by_default(puzzles: Sequence[Puzzle], task: Task, from_files: bool) -> list[str]:
+    """The built-in solvers that a comparison runs if none is named. An extra must be installed."""
+    plain = all(puzzle.plain for puzzle in puzzles)
+    small = all(puzzle.n <= _LARGEST_ROW_BY_ROW for puzzle in puzzles)
+    kinds: dict[Comparison, bool] = {task: True}
+    if task == "first" and plain:
+        kinds["first, all solvable"] = not any(puzzle.n in (2, 3) for puzzle in puzzles)
+    elif task == "first" or from_files or not (plain or small):
+        kinds = {"hard": True, "hard, all small": small}
     return [
         name
-        for name in dict.fromkeys(_preferred(puzzle, task) + OTHERS)
-        if task in BUILTINS[name].tasks
-        and CAPACITIES[name].takes(puzzle)
-        and (puzzle.plain or name != "construct")
-        and BUILTINS[name].available
+        for name, entry in BUILTINS.items()
+        if any(map(kinds.get, entry.compared))
+        and not (entry.library and entry.library.extra and not entry.available)
     ]
 
 
-def _preferred(puzzle: Puzzle, task: Task) -> tuple[str, ...]:
-    rows = free_rows(puzzle)
-    if puzzle.n <= SMALL:
-        return ("bitmask", "forward")
-    if rows <= SMALL:
-        return ("forward", "bitmask")  # bitmask also walks through every placed row
-    if _is_tight(puzzle):
-        # Few solutions or none, so the work is in refuting: clause learning wins as rows grow.
-        learning = ("pysat", "clingo") if task == "first" else ("clingo", "pysat")
-        if rows <= 20:
-            return ("forward", *learning)
-        return (*learning, "forward" if rows <= 32 else "cpsat")
-    if task != "first":
-        return ("simd", "bitmask") if puzzle.plain and rows <= 16 else ("simd",)
-    if puzzle.plain or rows > 300:
-        return ("construct", "minconflicts")
-    return ("forward", "simd")  # quick enough here, and unlike local search they never give up
+def _kinds_of_work(puzzle: Puzzle, task: Task) -> Iterator[When]:
+    rows = puzzle.free_rows
+    if rows <= _SMALL:
+        yield When.SMALL if puzzle.n <= _SMALL else When.FEW_FREE_ROWS
+    elif _is_tight(puzzle):
+        yield from (When.TIGHT, When.TIGHT_FIRST if task == "first" else When.TIGHT_LISTING)
+        if rows <= 32:
+            yield When.TIGHT_UP_TO_20 if rows <= 20 else When.TIGHT_UP_TO_32
+    elif task == "first":
+        yield When.PLAIN_OR_HUGE_FIRST if puzzle.plain or rows > 300 else When.FIRST
+    else:
+        yield When.LISTING
+        if puzzle.plain and rows <= _LARGEST_ROW_BY_ROW:
+            yield When.SMALL_PLAIN_LISTING
 
 
 def _is_tight(puzzle: Puzzle) -> bool:
@@ -54,6 +62,6 @@ def _is_tight(puzzle: Puzzle) -> bool:
     Both sides are rough fits to measurements. The hardest published puzzles have about seven open
     squares a row.
     """
-    n, rows = puzzle.n, free_rows(puzzle)
+    n, rows = puzzle.n, puzzle.free_rows
     unblocked, unattacked = 1 - len(puzzle.blocked) / n**2, rows / n
     return rows * unblocked * unattacked < 1.5 * sqrt(rows)

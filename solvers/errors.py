@@ -1,6 +1,7 @@
-"""Errors in what the user asked for, as opposed to faults of a solver."""
+"""Errors in what the user asked for, and the words that messages are made of."""
 
-from collections.abc import Iterable
+import signal
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -23,3 +24,20 @@ def suggest(typed: str, known: Iterable[str]) -> str:
 def install_line(extra: str | None = None) -> str:
     """The command that installs the project, with an extra if given, from its source folder."""
     return f'pip install ".[{extra}]"' if extra else "pip install ."
+
+
+def one_of(what: str, value: object, known: Collection[str]) -> str:
+    if isinstance(value, str) and value in known:
+        return value
+    raise InputError(f"unknown {what} {value!r}: {suggest(str(value), known)}")
+
+
+def whole_number(what: str, value: object, least: int, most: int | None = None) -> int:
+    if type(value) is int and value >= least and (most is None or value <= most):
+        return value
+    span = f", {least} or more" if most is None else f" from {least} to {most:,}"
+    raise InputError(f"{what} must be a whole number{span}, not {value!r}")
+
+
+def signal_name(number: int) -> str:
+    return next((known.name for known in signal.Signals if known == number), f"signal {number}")

@@ -3,7 +3,7 @@
 import operator
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property, partial
 from typing import Any
 
@@ -18,6 +18,7 @@ class Puzzle:
     """A board to fill with n queens that avoid `blocked` and include `placed`.
 
     Placed queens may attack each other or stand on a block: such a puzzle has no solution.
+    `dataclasses.replace` makes a copy with changes.
     """
 
     n: int
@@ -27,7 +28,7 @@ class Puzzle:
     def __init__(
         self, n: int, *, blocked: Iterable[Iterable[int]] = (), placed: Iterable[Iterable[int]] = ()
     ) -> None:
-        n = _whole_number(n, "n")
+        n = _integer(n, "n")
         if not 1 <= n <= MAX_N:
             raise ValueError(f"n must be from 1 to {MAX_N:,}, not {n}")
         object.__setattr__(self, "n", n)
@@ -38,6 +39,11 @@ class Puzzle:
     def plain(self) -> bool:
         """Whether nothing is blocked and nothing is placed."""
         return not self.blocked and not self.placed
+
+    @property
+    def free_rows(self) -> int:
+        """How many queens are still to be placed."""
+        return max(self.n - len(self.placed), 0)
 
     def columns(self, row: int) -> tuple[int, ...]:
         """The columns of `row` left open by the blocks and every placed queen, ascending.
@@ -90,7 +96,7 @@ class Puzzle:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Leaves the caches behind, so that no timed call inherits another's work.
-        return partial(Puzzle, blocked=self.blocked, placed=self.placed), (self.n,)
+        return partial(Puzzle, **{each.name: getattr(self, each.name) for each in fields(self)}), ()
 
     def __repr__(self) -> str:
         squares = {"blocked": self.blocked, "placed": self.placed}
@@ -98,7 +104,13 @@ class Puzzle:
         return f"Puzzle({self.n}{extras})"
 
 
-def _whole_number(value: Any, name: str) -> int:
+def serialise(puzzle: Puzzle) -> dict[str, Any]:
+    """The puzzle as JSON holds it, which is also the keyword arguments that make it again."""
+    blocked, placed = tuple(sorted(puzzle.blocked)), tuple(sorted(puzzle.placed))
+    return {"n": puzzle.n, "blocked": blocked, "placed": placed}
+
+
+def _integer(value: Any, name: str) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     return operator.index(value)
@@ -110,7 +122,7 @@ def _square(pair: Iterable[int], n: int, role: str) -> Square:
     except (TypeError, ValueError):
         raise ValueError(f"a {role} square is a (row, column) pair, not {pair!r}") from None
     if type(row) is not int or type(column) is not int:
-        row, column = _whole_number(row, "a row"), _whole_number(column, "a column")
+        row, column = _integer(row, "a row"), _integer(column, "a column")
     if not (0 <= row < n and 0 <= column < n):
         raise ValueError(
             f"{role} square {row},{column} is off the {n}×{n} board: "

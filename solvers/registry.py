@@ -1,14 +1,15 @@
 """The solvers that have a name: the built-in ones and installed plug-ins. Nothing is imported."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cache, cached_property
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from solvers.errors import InputError, install_line, suggest
-from solvers.protocol import TASKS, Task
-from solvers.spec import Spec
+from solvers.protocol import TASKS, Task, Unsupported
+from solvers.puzzle import MAX_N, Puzzle
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution
@@ -52,15 +53,43 @@ class Library:
             yield from ((name, found) for found in metadata.distributions(name=name))
 
 
+class When(Enum):
+    """The kinds of work for which a solver can be advised. `advice.py` tells which apply."""
+
+    SMALL = auto()
+    FEW_FREE_ROWS = auto()
+    LISTING = auto()
+    SMALL_PLAIN_LISTING = auto()
+    FIRST = auto()
+    PLAIN_OR_HUGE_FIRST = auto()
+    TIGHT = auto()
+    """Few squares are open, so the work is in refuting: clause learning wins as rows grow."""
+    TIGHT_LISTING = auto()
+    TIGHT_FIRST = auto()
+    TIGHT_UP_TO_20 = auto()
+    TIGHT_UP_TO_32 = auto()
+    OTHERWISE = auto()
+
+
+Comparison = Literal["all", "count", "first", "first, all solvable", "hard", "hard, all small"]
+"""The kinds of comparison that a solver can join by default."""
+
+
 @dataclass(frozen=True)
 class Entry:
-    """A named solver. `target` is `module:attribute`."""
+    """All that is known of a named solver without loading it. `target` is `module:attribute`."""
 
     name: str
     target: str
     description: str
     library: Library | None = None
     tasks: tuple[Task, ...] = TASKS
+    largest_n: int = MAX_N
+    most_free_rows: int = MAX_N
+    plain_only: bool = False
+    advised: Mapping[When, int] = field(default_factory=dict)
+    """Its place among the solvers for each kind of work. Without one it comes last."""
+    compared: tuple[Comparison, ...] = ()
     builtin: bool = True
 
     @property
@@ -72,37 +101,142 @@ class Entry:
         """Whether it is one of our exhaustive searches, and so may witness that no more exist."""
         return self.builtin and "all" in self.tasks
 
+    def refusal(self, puzzle: Puzzle) -> str | None:
+        """Why it cannot take a puzzle, told without looking at any row."""
+        if puzzle.n > self.largest_n:
+            return f"{self.name} takes boards up to n={self.largest_n:,}"
+        if puzzle.free_rows > self.most_free_rows:
+            return f"{self.name} takes up to {self.most_free_rows:,} rows without a placed queen"
+        if self.plain_only and not puzzle.plain:
+            return f"{self.name} takes plain boards only"
+        return None
 
-def _builtin(
-    target: str, description: str, library: Library | None = None, tasks: tuple[Task, ...] = TASKS
-) -> tuple[str, Entry]:
-    name = target.partition(":")[0].rpartition(".")[2]
-    return name, Entry(name, f"solvers.{target}", description, library, tasks)
 
-
-_NUMBA = Library("numba", ("numba",))
-_ORTOOLS = Library("ortools", ("ortools",))
-_CONSTRAINT = Library("constraint", ("python-constraint2", "python-constraint"))
-_PYSAT = Library("pysat", ("python-sat",), extra="pysat")
-_CLINGO = Library("clingo", ("clingo",), extra="clingo")
-_CHOCO = Library("pychoco", ("pychoco",), extra="choco")
-
-BUILTINS = dict(
-    [
-        _builtin("handwritten.marks:Marks", "backtracking on a matrix of attacks"),
-        _builtin("handwritten.array:Array", "backtracking on an array of columns"),
-        _builtin("handwritten.bitmask:Bitmask", "backtracking on three integers"),
-        _builtin("handwritten.simd:Simd", "compiled vector search, n ≤ 32", _NUMBA),
-        _builtin("handwritten.forward:Forward", "forward checking, fewest options first"),
-        _builtin("handwritten.minconflicts:MinConflicts", "seeded local search", tasks=("first",)),
-        _builtin("handwritten.construct:Construct", "closed form, plain boards", tasks=("first",)),
-        _builtin("engines.cpsat:CpSat", "OR-Tools CP-SAT model", _ORTOOLS),
-        _builtin("engines.pyconstraint:PyConstraint", "python-constraint model", _CONSTRAINT),
-        _builtin("engines.pysat:PySat", "SAT encoding", _PYSAT),
-        _builtin("engines.clingo:Clingo", "answer-set program", _CLINGO),
-        _builtin("engines.choco:Choco", "Choco constraint model", _CHOCO),
-    ]
+_ENTRIES = (
+    Entry(
+        "marks",
+        "solvers.handwritten.marks:Marks",
+        "backtracking on a matrix of attacks",
+        largest_n=128,  # n snapshots of n² squares
+        advised={When.OTHERWISE: 19},
+        compared=("all",),
+    ),
+    Entry(
+        "array",
+        "solvers.handwritten.array:Array",
+        "backtracking on an array of columns",
+        largest_n=400,  # one stack frame per row
+        advised={When.OTHERWISE: 20},
+        compared=("all",),
+    ),
+    Entry(
+        "bitmask",
+        "solvers.handwritten.bitmask:Bitmask",
+        "backtracking on three integers",
+        largest_n=400,
+        advised={
+            When.SMALL: 1,
+            When.FEW_FREE_ROWS: 2,
+            When.SMALL_PLAIN_LISTING: 2,
+            When.OTHERWISE: 17,
+        },
+        compared=("all", "count", "hard, all small"),
+    ),
+    Entry(
+        "simd",
+        "solvers.simd:Simd",
+        "compiled vector search, n ≤ 32",
+        Library("numba", ("numba",)),
+        largest_n=32,  # a row is one vector lane
+        advised={When.LISTING: 1, When.FIRST: 2, When.OTHERWISE: 15},
+        compared=("all", "count", "hard, all small"),
+    ),
+    Entry(
+        "forward",
+        "solvers.handwritten.forward:Forward",
+        "forward checking, fewest options first",
+        largest_n=20_000,
+        most_free_rows=2_000,
+        advised={
+            When.SMALL: 2,
+            When.FEW_FREE_ROWS: 1,
+            When.FIRST: 1,
+            When.TIGHT_UP_TO_20: 1,
+            When.TIGHT_UP_TO_32: 4,
+            When.OTHERWISE: 10,
+        },
+        compared=("count", "first", "hard"),
+    ),
+    Entry(
+        "minconflicts",
+        "solvers.handwritten.minconflicts:MinConflicts",
+        "seeded local search",
+        tasks=("first",),
+        advised={When.PLAIN_OR_HUGE_FIRST: 2, When.OTHERWISE: 16},
+        compared=("first, all solvable",),  # where there is no solution, it can only give up
+    ),
+    Entry(
+        "construct",
+        "solvers.handwritten.construct:Construct",
+        "closed form, plain boards",
+        tasks=("first",),
+        plain_only=True,
+        advised={When.PLAIN_OR_HUGE_FIRST: 1, When.OTHERWISE: 21},
+        compared=("first",),
+    ),
+    # The engines model only the open squares, so n itself does not matter.
+    Entry(
+        "cpsat",
+        "solvers.engines.cpsat:CpSat",
+        "OR-Tools CP-SAT model",
+        Library("ortools", ("ortools",)),
+        most_free_rows=256,
+        advised={When.TIGHT: 5, When.OTHERWISE: 12},
+        compared=("all", "count", "first", "hard"),
+    ),
+    Entry(
+        "pyconstraint",
+        "solvers.engines.pyconstraint:PyConstraint",
+        "python-constraint model",
+        Library("constraint", ("python-constraint2", "python-constraint")),
+        most_free_rows=256,
+        advised={When.OTHERWISE: 18},
+        compared=("all",),
+    ),
+    Entry(
+        "pysat",
+        "solvers.engines.pysat:PySat",
+        "SAT encoding",
+        Library("pysat", ("python-sat",), extra="pysat"),
+        most_free_rows=128,  # a clause per attacking pair: cubic
+        advised={When.TIGHT_FIRST: 2, When.TIGHT: 3, When.OTHERWISE: 14},
+        compared=("hard",),
+    ),
+    Entry(
+        "clingo",
+        "solvers.engines.clingo:Clingo",
+        "answer-set program",
+        Library("clingo", ("clingo",), extra="clingo"),
+        most_free_rows=256,
+        advised={When.TIGHT_LISTING: 2, When.TIGHT: 3, When.OTHERWISE: 11},
+        compared=("hard",),
+    ),
+    Entry(
+        "choco",
+        "solvers.engines.choco:Choco",
+        "Choco constraint model",
+        Library("pychoco", ("pychoco",), extra="choco"),
+        most_free_rows=256,
+        advised={When.OTHERWISE: 13},
+    ),
 )
+BUILTINS = {entry.name: entry for entry in _ENTRIES}
+
+
+def require_supported(solver: str, puzzle: Puzzle) -> None:
+    """Raise `Unsupported` if the puzzle is beyond the limits in a built-in solver's entry."""
+    if refusal := BUILTINS[solver].refusal(puzzle):
+        raise Unsupported(refusal)
 
 
 @cache
@@ -127,11 +261,6 @@ def plugins() -> dict[str, Entry]:
 def entries() -> dict[str, Entry]:
     """Every named solver, available or not."""
     return BUILTINS | plugins()
-
-
-def builtin(spec: Spec) -> Entry | None:
-    """The entry of the built-in solver that `spec` names, if it names one."""
-    return BUILTINS.get(spec.target) if spec.kind == "name" else None
 
 
 def lookup(name: str) -> Entry:

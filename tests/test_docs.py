@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import sysconfig
 import venv
 from pathlib import Path
@@ -63,6 +64,28 @@ def test_adding_a_solver(shell):
     output = follow("adding-a-solver.md", shell)
     assert output.count("Passed") == 5
     assert "my backtracker" in output and "1 passed" in output
+
+
+def test_adding_a_built_in_solver(tmp_path):
+    page = (ROOT / "docs" / "adding-a-solver.md").read_text()
+    (file, source), (registry, line) = re.findall(r'builtin="(.*)"\n((?s:.*?))```', page)
+    for folder in ("solvers", "harness", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    (tmp_path / file).write_text(source)
+    text = (ROOT / registry).read_text()
+    (tmp_path / registry).write_text(text.replace("_ENTRIES = (\n", f"_ENTRIES = (\n{line}"))
+
+    def python(*arguments):
+        command = [sys.executable, "-m", *arguments]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=240)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    assert "Passed" in python("harness", "verify", "sets", "--n", "1..6")
+    assert python("harness", "count", "--n", "6", "--block", "0,1") == "3\n"
+    assert "a set of lines" in python("harness", "list")
+    conformance = "tests/solvers/test_conformance.py"
+    assert " passed" in python("pytest", conformance, "-k", "sets", "-q")
 
 
 def test_saved_runs(shell):

@@ -11,8 +11,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from harness.cli import flags
-from harness.cli.progress import Display
-from harness.cli.streams import deliver
+from harness.cli.streams import Display, deliver
 from harness.results.status import Exit, exit_code
 from solvers.errors import InputError
 
@@ -29,20 +28,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Exit:
     from harness.report.totals import write_grade
+    from harness.session.session import Session
     from harness.workflows.check import check
-    from harness.workflows.session import Session
-    from harness.workflows.settings import Settings
-    from solvers.notation.reading import Reading
+    from solvers.answers.reading import Reading
 
     first, *others = flags.read_puzzles(arguments)
     if others:
         raise InputError(f"check takes one puzzle, not {len(others) + 1}: name just one")
-    settings = Settings.of(None, arguments.witness_timeout, arguments.memory, jobs=1)
+    session = Session(Display(), None, arguments.witness_timeout, arguments.memory)
     reading = Reading(base=None if arguments.base is None else 1 if arguments.base == "1" else 0)
     piped = arguments.file == "-"
     name = "standard input" if piped else arguments.file
     with nullcontext(sys.stdin.buffer) if piped else Path(name).open("rb") as stream:
-        grade = check(
-            stream, name, first.puzzle, arguments.task, reading, Session(settings, Display())
-        )
+        grade = check(stream, name, first.puzzle, arguments.task, reading, session)
     return deliver(lambda: write_grade(grade, sys.stdout), exit_code([grade.status]))

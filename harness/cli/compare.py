@@ -10,9 +10,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from harness.cli import flags
-from harness.cli.progress import Display
-from harness.cli.streams import deliver, show_however_it_ends
-from harness.report.formats import RUN_FORMATS, write_run
+from harness.cli.streams import Display, deliver, show_however_it_ends
+from harness.report import RUN_FORMATS, write_run
 from harness.results.run import Run
 from harness.results.status import Exit
 

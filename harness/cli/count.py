@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.cli import flags
-from harness.cli.progress import Display
-from harness.cli.streams import deliver, show_however_it_ends
+from harness.cli.streams import Display, deliver, show_however_it_ends
 from harness.results.status import Exit, exit_code_of_answers
 
 if TYPE_CHECKING:
-    from harness.results.checkpoint import Total
+    from harness.results.checkpoint import Count
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,19 +31,18 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Exit:
     from harness.report.totals import write_total, write_totals
+    from harness.session.session import Session
     from harness.workflows.count import count
-    from harness.workflows.session import Session
-    from harness.workflows.settings import Settings
 
     puzzles = flags.read_puzzles(arguments)
     write = write_total if len(puzzles) == 1 else write_totals
 
-    def work() -> "list[Total]":
+    def work() -> "list[Count]":
         with Display(eta=True) as display:
-            session = Session(Settings.of(**flags.limit_arguments(arguments)), display)
+            session = Session(display, **flags.limit_arguments(arguments))
             return count(puzzles, arguments.solver, arguments.unique, arguments.checkpoint, session)
 
-    def show(totals: "list[Total]") -> Exit:
+    def show(totals: "list[Count]") -> Exit:
         code = exit_code_of_answers((total.status, total.count is not None) for total in totals)
         return deliver(lambda: write(totals, sys.stdout, sys.stderr), code)
 

@@ -9,7 +9,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from harness.cli.streams import deliver, say
-from harness.report.formats import write_diff
+from harness.report import write_diff
 from harness.results.diff import DEFAULT_THRESHOLD, diff_runs
 from harness.results.status import Exit
 

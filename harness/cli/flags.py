@@ -38,7 +38,7 @@ def puzzle_arguments(arguments: Namespace) -> dict[str, Any]:
 
 
 def read_puzzles(arguments: Namespace) -> list["NamedPuzzle"]:
-    from harness.workflows.puzzles import gather_puzzles
+    from harness.session.puzzle_args import gather_puzzles
 
     return gather_puzzles(**puzzle_arguments(arguments))
 

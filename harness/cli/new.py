@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from harness.results.status import Exit
-from harness.workflows.starter import write_starter
+from harness.workflows.new import write_starter
 from solvers.notation.terminal import printable
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness.cli import flags
 from harness.cli.streams import deliver, say
-from harness.report.formats import RUN_FORMATS, write_run
+from harness.report import RUN_FORMATS, write_run
 from harness.results.status import Exit
 
 
@@ -22,8 +22,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Exit:
+    from harness.report.pictures import Pictures
     from harness.results.storage import load_run
-    from harness.workflows.publish import Pictures
 
     pictures = Pictures.checked(arguments.plot, arguments.html, sparing=arguments.run)
     saved = load_run(arguments.run)

@@ -11,10 +11,9 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
 from harness.cli import flags
-from harness.cli.progress import Display
-from harness.cli.streams import say
+from harness.cli.streams import Display, say
 from harness.results.status import Exit, Status, exit_code_of_answers
-from solvers.errors import InputError
+from solvers.errors import InputError, whole_number
 from solvers.notation.drawing import FORMATS, check_format, default_format, write_boards
 
 
@@ -27,8 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Exit:
-    from harness.workflows.session import Session
-    from harness.workflows.settings import Settings, whole_number
+    from harness.session.session import Session
     from harness.workflows.solve import Solving
 
     limit = None if arguments.limit is None else whole_number("--limit", arguments.limit, least=1)
@@ -38,7 +36,7 @@ def run(arguments: Namespace) -> Exit:
     format = arguments.format or default_format(max(named.puzzle.n for named in puzzles))
     for named in puzzles:
         check_format(named.puzzle, format)
-    session = Session(Settings.of(None, None, None, jobs=1), Display())
+    session = Session(Display())
     endings = []
     for named in puzzles:
         if len(puzzles) > 1:
@@ -46,12 +44,12 @@ def run(arguments: Namespace) -> Exit:
         solving = Solving(named.puzzle, arguments.solver, limit, arguments.unique, session)
         with closing(solving.solutions()) as solutions:
             write_boards(named.puzzle, solutions, format, sys.stdout)
-        status = solving.verdict.status
+        status = solving.status
         endings.append((status, solving.answered))
-        if not solving.answered:
-            for line in f"{solving.entrant.name}: {status}: {solving.verdict.message}".split("\n"):
+        if solving.verdict and not solving.answered:
+            for line in f"{solving.solver.name}: {status}: {solving.verdict.message}".split("\n"):
                 say(line)
         elif not solving.shown:
-            doubt = f", according to {solving.entrant.name}" * (status is Status.UNCONFIRMED)
+            doubt = f", according to {solving.solver.name}" * (status is Status.UNCONFIRMED)
             say(f"no solution{doubt}")
     return exit_code_of_answers(endings)

@@ -1,14 +1,20 @@
-"""Standard output for results, and standard error for everything else."""
+"""Standard output for results, and standard error for progress, notices and warnings."""
 
 import os
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from time import monotonic
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from harness.results.status import Exit
+from harness.session.observer import Observer
 from solvers.notation.terminal import encodable, printable
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 T = TypeVar("T")
+_LOG_EVERY_SECONDS = 30
 
 
 def say(text: str) -> None:
@@ -22,7 +28,7 @@ def forget_stdout() -> None:
 
 def show_however_it_ends(work: Callable[[], T], show: Callable[[T], Exit]) -> Exit:
     """Show the results, or as many as there are if the work is interrupted or cut short."""
-    from harness.workflows.session import CutShort, Interrupted
+    from harness.session.session import CutShort, Interrupted
 
     try:
         return show(work())
@@ -39,3 +45,58 @@ def deliver(write: Callable[[], object], code: Exit) -> Exit:
     except BrokenPipeError:
         forget_stdout()
     return code
+
+
+class Display(Observer):
+    """A bar on a terminal. With `eta`, steps are alike, so it also estimates the time left."""
+
+    def __init__(self, eta: bool = False) -> None:
+        self._eta = eta
+        self._bar: Progress | None = None
+        self._label, self._began, self._done_before, self._logged = "", 0.0, 0.0, 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def progress(self, done: float, total: float, label: str) -> None:
+        now = monotonic()
+        if label != self._label:
+            self._label, self._began, self._done_before, self._logged = label, now, done, now
+        if self._eta and done > self._done_before:
+            left = (now - self._began) * (total - done) / (done - self._done_before)
+            label += f", ETA {int(left // 3600)}:{int(left // 60 % 60):02}:{int(left % 60):02}"
+        if sys.stderr.isatty():
+            bar = self._bar = self._bar or _start_bar()
+            bar.update(bar.task_ids[0], completed=done, total=total, description=printable(label))
+        elif self._eta and now - self._logged > _LOG_EVERY_SECONDS:
+            self._logged = now
+            say(f"{done:,} of {total:,} parts of {label}")
+
+    def notice(self, text: str) -> None:
+        say(text)
+
+    def warning(self, text: str) -> None:
+        say(f"warning: {text}")
+
+
+def _start_bar() -> "Progress":
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.BarColumn(bar_width=24),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,  # the solvers are being timed
+    )
+    bar.add_task("")
+    bar.start()
+    return bar

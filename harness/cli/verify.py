@@ -10,9 +10,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from harness.cli import flags
-from harness.cli.progress import Display
-from harness.cli.streams import deliver, show_however_it_ends
-from harness.report.formats import VERIFICATION_FORMATS, write_verification
+from harness.cli.streams import Display, deliver, show_however_it_ends
+from harness.report import VERIFICATION_FORMATS, write_verification
 from harness.results.status import Exit
 from harness.results.verification import Verification
 

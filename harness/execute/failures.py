@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from harness.results.status import Status
-from solvers.errors import Unavailable
-from solvers.notation.reading import Malformed, Unreadable
+from solvers.answers.reading import Malformed, Unreadable
+from solvers.errors import Unavailable, signal_name
 from solvers.protocol import GaveUp, Unsupported
 
 _OUR_PACKAGES = tuple(f"{Path(__file__).parents[2] / name}/" for name in ("harness", "solvers"))
@@ -51,11 +51,10 @@ def explain_death(code: int | None, output: str) -> str:
         return "closed or corrupted its connection to the harness"
     if code >= 0:
         return f"exited part-way with code {code}"
-    name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")
     dump = output.partition(_CRASH_DUMP)[2]
     frames = _CRASH_FRAME.findall(dump.rpartition("Current thread")[2])
     place = next((_place(file, line) for file, line in frames if is_users(file)), "")
-    return f"killed by {name} ({signal.strsignal(-code)}){place}"
+    return f"killed by {signal_name(-code)} ({signal.strsignal(-code)}){place}"
 
 
 def with_output(message: str, output: str) -> str:

@@ -1,37 +1,68 @@
 """Where work runs. `Jobs` is the seam between this machine and a cluster."""
 
 import asyncio
-import os
+import heapq
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol, Self, TypeVar
+from itertools import count
+from typing import Self, TypeVar
 
 from harness.execute.pool import Pool
 from harness.execute.worker import Worker
-from solvers.spec import Spec
+from solvers.loading.spec import Spec
 
 T = TypeVar("T")
 
 
-class Jobs(Protocol):
-    slots: int
-    """How many pieces of work run at once. The rest wait their turn, first come first served."""
+class Jobs(ABC):
+    """Runs `slots` pieces of work at once. The rest wait, by priority and then as they came."""
+
+    def __init__(self, slots: int) -> None:
+        self.slots = slots
+        self._running = 0
+        self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
+        self._arrivals = count()
 
     async def run(
-        self, spec: Spec, work: Callable[[Worker], T], *, fresh: bool = False, near: object = None
+        self,
+        spec: Spec,
+        work: Callable[[Worker], T],
+        *,
+        fresh: bool = False,
+        near: object = None,
+        priority: float = 0,
     ) -> T:
         """Do picklable `work` with a worker for `spec`, on one host for each `near` if possible."""
+        turn = asyncio.get_running_loop().create_future()
+        heapq.heappush(self._waiting, (-priority, next(self._arrivals), turn))
+        self._admit()
+        try:
+            await turn
+            return await self._start(spec, work, fresh, near)
+        finally:
+            self._running -= not turn.cancelled()
+            self._admit()
+
+    @abstractmethod
+    async def _start(
+        self, spec: Spec, work: Callable[[Worker], T], fresh: bool, near: object
+    ) -> T: ...
+
+    def _admit(self) -> None:
+        while self._running < self.slots and self._waiting:
+            if not (turn := heapq.heappop(self._waiting)[2]).cancelled():
+                self._running += 1
+                turn.set_result(None)
 
 
-class LocalJobs:
+class LocalJobs(Jobs):
     def __init__(self, slots: int, announce: Callable[[str], None]) -> None:
-        self.slots = slots
+        super().__init__(slots)
         self._pool = Pool(slots, announce)
         self._threads = ThreadPoolExecutor(slots, thread_name_prefix="job")
 
-    async def run(
-        self, spec: Spec, work: Callable[[Worker], T], *, fresh: bool = False, near: object = None
-    ) -> T:
+    async def _start(self, spec: Spec, work: Callable[[Worker], T], fresh: bool, near: object) -> T:
         return await asyncio.wrap_future(self._threads.submit(self._pool.run, spec, work, fresh))
 
     async def __aenter__(self) -> Self:
@@ -40,10 +71,3 @@ class LocalJobs:
     async def __aexit__(self, *_: object) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._pool.close()
-
-
-def core_count() -> int:
-    """The cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -1,5 +1,6 @@
-"""What a run records about where it was made."""
+"""This machine: its cores and memory, and what a run records about it."""
 
+import os
 import platform
 import re
 import shlex
@@ -9,13 +10,35 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from harness.execute.jobs import core_count
-from harness.execute.limits import machine_memory
+import psutil
+
 from harness.results.run import Environment
 from solvers.registry import BUILTINS, Library
 
+_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _OURSELVES = Library("harness", ("queens-harness",))
 _NUMPY = Library("numpy", ("numpy",))
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def machine_memory() -> int:
+    """The machine's memory, or its container's if that is less."""
+    sizes = [psutil.virtual_memory().total]
+    for path in _CGROUP_LIMITS:
+        with suppress(OSError, ValueError):
+            sizes.append(int(Path(path).read_text()))
+    return min(sizes)
+
+
+def safe_memory(jobs: int) -> int:
+    """A quarter of the machine's memory, or less if the jobs together would pass a half."""
+    return machine_memory() // (2 * max(jobs, 2))
 
 
 def harness_version() -> str | None:

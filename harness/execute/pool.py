@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from harness.execute.worker import Worker
-from solvers.spec import Spec
+from solvers.loading.spec import Spec
 
 T = TypeVar("T")
 

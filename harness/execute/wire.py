@@ -2,46 +2,16 @@
 
 import mmap
 import os
-import pickle
-import socket
-import struct
 from enum import Enum, auto
-from typing import Any
 
 from solvers.puzzle import MAX_N
-
-_LENGTH = struct.Struct("I")
 
 
 class Signal(Enum):
     STARTED = auto()
     """From the worker: the solver is warm, and its time limit starts now."""
-    TRAY_FULL = auto()
-    TRAY_EMPTIED = auto()
-
-
-class Channel:
-    """Pickled messages, one at a time. Nothing is read ahead, so `select` tells the truth."""
-
-    def __init__(self, connection: socket.socket) -> None:
-        self.socket = connection
-
-    def send(self, message: object) -> None:
-        data = pickle.dumps(message)
-        self.socket.sendall(_LENGTH.pack(len(data)) + data)
-
-    def receive(self) -> Any:
-        (length,) = _LENGTH.unpack(self._read(_LENGTH.size))
-        return pickle.loads(self._read(length))
-
-    def _read(self, length: int) -> bytearray:
-        data = bytearray()
-        while len(data) < length:
-            piece = self.socket.recv(min(length - len(data), 1 << 20))
-            if not piece:
-                raise EOFError
-            data += piece
-        return data
+    BUFFER_FULL = auto()
+    BUFFER_EMPTIED = auto()
 
 
 def column_code(n: int) -> str:
@@ -49,10 +19,10 @@ def column_code(n: int) -> str:
     return "b" if n < 128 else "i"
 
 
-class Tray:
+class BoardBuffer:
     """Shared memory that a worker fills with boards, and a count of the bytes filled.
 
-    A board is on the tray as soon as it is yielded, so it is seen even if the solver then hangs
+    A board is on the buffer as soon as it is yielded, so it is seen even if the solver then hangs
     or crashes, and yet costs no system call.
     """
 

@@ -1,29 +1,81 @@
 """The harness's handle on a worker: it makes calls, and enforces the limits on them."""
 
-import pickle
 import select
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any
 
-from harness.execute.collector import Collector, OnBoards
+import numpy as np
+from numpy.typing import NDArray
+
 from harness.execute.failures import Stop, explain_death, with_output
-from harness.execute.limits import Limits, show_memory
-from harness.execute.process import Process
-from harness.execute.wire import Signal
+from harness.execute.process import WorkerProcess
+from harness.execute.wire import BoardBuffer, Signal, column_code
 from harness.results.outcome import Outcome, Startup
 from harness.results.status import Status
-from solvers.notation.reading import Reading
+from harness.results.wording import memory_size
+from solvers.answers.reading import Reading
+from solvers.loading.spec import Spec
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
-from solvers.registry import builtin
-from solvers.spec import Spec
 
 _TICK = 0.04
 _LEAST_STARTUP_SECONDS = 5
 _BUILTIN_STARTUP_SECONDS = 600
 _HARMLESS = (None, Status.SKIPPED, Status.GAVE_UP)
+OnBoards = Callable[[NDArray[Any]], bool]
+"""Takes a k×n array of boards as they were yielded, and says whether to carry on."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one call to a solver may use."""
+
+    timeout: float
+    """Seconds, or infinity."""
+    memory: int
+    """Resident bytes of the worker's whole process tree."""
+
+
+class _Collector:
+    """Moves one call's boards from the shared buffer to a callback."""
+
+    def __init__(self, buffer: BoardBuffer, n: int, on_boards: OnBoards) -> None:
+        self._buffer, self._n, self._on_boards = buffer, n, on_boards
+        self._wanted = True
+        self._taken = self._glimpsed = 0
+        self._reset()
+
+    def peek(self) -> None:
+        # Stays a tick behind: on some processors the count can be seen before the bytes it counts.
+        self._take(self._glimpsed)
+        self._glimpsed = self._buffer.filled[0]
+        self._stop_if_unwanted()
+
+    def empty_buffer(self) -> float:
+        """Returns how long the solver was kept waiting."""
+        began = monotonic()
+        self.take_rest()
+        self._reset()
+        self._stop_if_unwanted()
+        return monotonic() - began
+
+    def take_rest(self) -> None:
+        self._take(self._buffer.filled[0])
+
+    def _take(self, end: int) -> None:
+        if self._wanted and end > self._taken:
+            data, self._taken = bytes(self._buffer.data[self._taken : end]), end
+            boards = np.frombuffer(data, column_code(self._n)).reshape(-1, self._n)
+            self._wanted = self._on_boards(boards)
+
+    def _reset(self) -> None:
+        self._buffer.filled[0] = self._taken = self._glimpsed = 0
+
+    def _stop_if_unwanted(self) -> None:
+        if not self._wanted:
+            raise Stop(Status.UNCONFIRMED, "stopped by the harness")
 
 
 class Worker:
@@ -32,7 +84,7 @@ class Worker:
     def __init__(self, spec: Spec, announce: Callable[[str], None] = lambda text: None) -> None:
         self.spec = spec
         self.last_call: tuple[Task, Puzzle] | None = None
-        self.process = Process()
+        self.process = WorkerProcess()
         self._announce = announce
         self._startup: Startup | None = None
         self._peak = 0
@@ -62,22 +114,25 @@ class Worker:
             return loaded
         self.last_call = task, puzzle
         self._peak = 0
-        collector = Collector(self.process.tray, puzzle.n, on_boards)
+        collector = _Collector(self.process.buffer, puzzle.n, on_boards)
         self.process.resume()
         try:
             self._send((task, puzzle, reading))
             message = self._await(self._startup_limits(limits), self._relay_progress)
             deadline = monotonic() + limits.timeout
             while isinstance(message, Signal):
-                if message is Signal.TRAY_FULL:
-                    deadline += collector.empty_tray()
-                    self._send(Signal.TRAY_EMPTIED)
+                if message is Signal.BUFFER_FULL:
+                    deadline += collector.empty_buffer()
+                    self._send(Signal.BUFFER_EMPTIED)
                 message = self._await(limits, collector.peek, deadline)
             outcome: Outcome = message
         except Stop as stop:
             outcome = Outcome(*stop.args)
         peak = max(self._peak, outcome.peak_bytes or 0)
-        if not outcome.stopped and (peak := peak or self.process.resident_bytes()) > limits.memory:
+        if (
+            not outcome.stopped
+            and (peak := peak or self.process.tree.resident_bytes()) > limits.memory
+        ):
             outcome = Outcome(*_over_memory(limits).args)
         outcome = self._conclude(replace(outcome, peak_bytes=peak or None))
         collector.take_rest()
@@ -95,7 +150,7 @@ class Worker:
         self, limits: Limits, on_tick: Callable[[], None], deadline: float | None = None
     ) -> Any:
         """The worker's next message. Meanwhile, keep its output drained and its limits enforced."""
-        process, channel = self.process, self.process.channel.socket.fileno()
+        process, channel = self.process, self.process.channel.fileno()
         deadline = deadline or monotonic() + limits.timeout
         poller = select.poll()
         poller.register(channel, select.POLLIN)
@@ -113,7 +168,7 @@ class Worker:
                 # A forked child can hold the socket open after the worker itself has died.
                 if process.exit_code() is not None:
                     raise self._death()
-                self._peak = max(self._peak, process.resident_bytes())
+                self._peak = max(self._peak, process.tree.resident_bytes())
                 if self._peak > limits.memory:
                     raise _over_memory(limits)
                 # Finding descendants is slow on a machine with thousands of processes.
@@ -128,8 +183,8 @@ class Worker:
 
     def _receive(self) -> Any:
         try:
-            return self.process.channel.receive()
-        except (OSError, EOFError, pickle.UnpicklingError):
+            return self.process.channel.recv()
+        except Exception:  # a solver can write anything to the connection
             raise self._death() from None
 
     def _death(self) -> Stop:
@@ -142,9 +197,9 @@ class Worker:
 
     def _startup_limits(self, limits: Limits) -> Limits:
         """A tight `--timeout` is meant for the search, not for imports and compilation."""
-        least = _BUILTIN_STARTUP_SECONDS if builtin(self.spec) else _LEAST_STARTUP_SECONDS
+        least = _BUILTIN_STARTUP_SECONDS if self.spec.builtin else _LEAST_STARTUP_SECONDS
         return replace(limits, timeout=max(limits.timeout, least))
 
 
 def _over_memory(limits: Limits) -> Stop:
-    return Stop(Status.MEMORY, f"stopped at the memory limit of {show_memory(limits.memory)}")
+    return Stop(Status.MEMORY, f"stopped at the memory limit of {memory_size(limits.memory)}")

@@ -1,21 +1,28 @@
 """One call's answer, after the checker has seen its boards."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from harness.judge.boards import Boards, BoardSet
-from harness.judge.checker import Checker, Fault
 from harness.results.outcome import Outcome
-from harness.results.status import Status
-from solvers.driver import Reply
+from harness.results.run import Evidence
+from solvers.loading.spec import Spec
 from solvers.protocol import Task
+from solvers.puzzle import Puzzle
+
+Question = tuple[Task, Puzzle]
+
+
+@dataclass(frozen=True)
+class Fault:
+    message: str
+    evidence: Evidence | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Answer:
     task: Task
+    puzzle: Puzzle
     outcome: Outcome
     boards: BoardSet
     """The valid boards that it gave, which refute others even if it went wrong or was stopped."""
@@ -27,40 +34,44 @@ class Answer:
     """The solver's name, if it is a complete built-in one with default options."""
     builtin: str | None = None
     """The solver's name, if it is built in, whatever its options. It never confirms itself."""
+    silence_means_none: bool = False
+    """Whether the solver has answered a solvable puzzle rightly, which gives silence a meaning."""
+    previous: Question | None = None
+    """The same worker's call before this one, unless it was new."""
+    host: str = ""
+    cost: float = 0.0
+    """Seconds spent on it, checking included."""
 
     @classmethod
-    def checked(cls, task: Task, outcome: Outcome, checker: Checker) -> Self:
-        boards = checker.finish()
-        fault = checker.fault
-        if outcome.stopped is Status.WRONG:
-            fault = fault or Fault(outcome.message)
-        elif checker.full:
-            message = f"its {checker.received:,} boards filled the memory limit: use --task count"
-            outcome = replace(outcome, stopped=Status.MEMORY, message=message)
-        sample = np.concatenate(checker.sample) if checker.sample else None
-        return cls(task, outcome, boards, fault, checker.received, sample)
+    def without_boards(
+        cls, task: Task, puzzle: Puzzle, outcome: Outcome, spec: Spec | None = None
+    ) -> Self:
+        """An answer of which only the number, or the reason that there is none, is at hand."""
+        witness, builtin = (spec.witness, spec.builtin) if spec else (None, None)
+        return cls(
+            task, puzzle, outcome, BoardSet.empty(puzzle.n), witness=witness, builtin=builtin
+        )
 
-    @classmethod
-    def claiming(cls, task: Task, n: int, count: int | None) -> Self:
-        """An answer of which only the number is at hand."""
-        return cls(task, Outcome(reply=Reply(count=count)), BoardSet.empty(n))
+    @property
+    def unexplained_silence(self) -> bool:
+        return self.outcome.silent and not self.silence_means_none
 
     @property
     def finished(self) -> bool:
-        """Whether it ran to its end with no fault of its own."""
-        return not self.outcome.stopped and not self.fault
+        """Whether it ran to its end, and gave an answer with no fault on its face."""
+        return not (self.outcome.stopped or self.fault or self.unexplained_silence)
 
     @property
     def listed(self) -> bool:
         """Whether it claims that its boards are all there are."""
-        return self.finished and self.task != "first" and self.outcome.reply.count is None
+        return self.finished and self.task != "first" and self.outcome.count is None
 
     @property
     def count(self) -> int | None:
         """The number of solutions that it claims, right or wrong."""
-        if self.outcome.stopped:
+        if self.outcome.stopped or self.unexplained_silence:
             return None
-        claimed = self.outcome.reply.count
+        claimed = self.outcome.count
         return self.received if claimed is None else claimed
 
     @property

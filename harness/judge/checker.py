@@ -1,25 +1,23 @@
 """The checker: it validates a stream of boards and proves them distinct."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
+from harness.judge.answer import Answer, Fault
 from harness.judge.boards import Boards, BoardSet, Keys, decode, encode, key_bytes
-from harness.judge.published import published_solutions
-from harness.judge.rules import Rules
+from harness.judge.queens.published import published_solutions
+from harness.judge.queens.rules import Rules
+from harness.results.outcome import Outcome
 from harness.results.run import Evidence
+from harness.results.status import Status
+from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
 _COPIES = 2  # the keys in the order they came, and sorted
 _ALWAYS_SORT_BELOW = 1 << 16
 _SAMPLE_COLUMNS = 50_000
-
-
-@dataclass(frozen=True)
-class Fault:
-    message: str
-    evidence: Evidence | None = None
 
 
 def listing_bytes(puzzle: Puzzle) -> int:
@@ -40,7 +38,7 @@ class Checker:
         self.received = 0
         self.sample: list[Boards] = []
         """The first boards as they came, valid or not, for a diagnosis."""
-        self._n, self._rules, self._name = puzzle.n, Rules(puzzle), name
+        self._puzzle, self._n, self._rules, self._name = puzzle, puzzle.n, Rules(puzzle), name
         self._capacity = memory // (key_bytes(puzzle.n) * _COPIES)
         self._chunks: list[Keys] = []
         self._distinct = BoardSet.empty(puzzle.n)
@@ -72,11 +70,21 @@ class Checker:
             self._sort()
         return self._distinct
 
+    def answer(self, task: Task, outcome: Outcome) -> Answer:
+        """The boards that were taken, together with how the call ended."""
+        boards, fault = self.finish(), self.fault
+        if outcome.stopped is Status.WRONG:
+            fault = fault or Fault(outcome.message)
+        elif self.full:
+            message = f"its {self.received:,} boards filled the memory limit: use --task count"
+            outcome = replace(outcome, stopped=Status.MEMORY, message=message)
+        sample = np.concatenate(self.sample) if self.sample else None
+        return Answer(task, self._puzzle, outcome, boards, fault, self.received, sample)
+
     def _invalid(self, index: int, board: tuple[int, ...]) -> Fault:
-        breach = self._rules.breach(board)
-        assert breach is not None
-        evidence = Evidence("invalid", board, breach.squares)
-        return Fault(f"{self._name(index)} is invalid: {breach.reason}", evidence)
+        fault = self._rules.fault(board)
+        assert fault is not None
+        return replace(fault, message=f"{self._name(index)} is invalid: {fault.message}")
 
     def _sort(self) -> None:
         self._distinct = BoardSet.empty(self._n)  # frees the last copy before making the next

@@ -2,36 +2,39 @@
 
 import operator
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from harness.judge.answer import Answer
-from harness.judge.boards import BoardSet
-from harness.judge.published import SOLUTIONS_SOURCE, published_solutions
+from harness.judge.queens.diagnosis import Clues, find_clues
+from harness.judge.queens.published import SOLUTIONS_SOURCE, published_solutions
 from harness.results.run import Evidence
 from harness.results.status import Status
-from solvers.puzzle import Puzzle
 
 
 @dataclass(frozen=True)
 class Verdict:
+    answer: Answer
     status: Status
     message: str = ""
     confirmed_by: str | None = None
     evidence: Evidence | None = None
+    clues: Clues = field(default_factory=dict)
+    """For a wrong answer, the causes that fit it."""
 
 
 class Judge:
     """Judges any of the answers to one puzzle in the light of them all."""
 
-    def __init__(self, puzzle: Puzzle, answers: Sequence[Answer]) -> None:
-        self.puzzle = puzzle
-        self.published = published_solutions(puzzle)
-        self.known = reduce(operator.or_, [a.boards for a in answers] or [BoardSet.empty(puzzle.n)])
+    def __init__(self, answers: Sequence[Answer], witnesses: Sequence[Answer] = ()) -> None:
+        answers = [*answers, *witnesses]
+        self.published = published_solutions(answers[0].puzzle)
+        self.known = reduce(operator.or_, [answer.boards for answer in answers])
         """Every valid board that anyone gave."""
+        self._too_slow = [w.witness for w in witnesses if w.outcome.stopped is Status.TIMEOUT]
         self._refutations = {a: self._refutation(a) for a in answers if a.finished}
         unrefuted = (a for a, refutation in self._refutations.items() if not refutation)
-        self._standing = [a for a in unrefuted if not a.outcome.reply.silent]
+        self._standing = [a for a in unrefuted if not a.outcome.silent]
         # A `first` that found a board says nothing about how many there are.
         self._witnesses = [a for a in self._standing if a.witness and _gives_total(a)]
 
@@ -41,20 +44,31 @@ class Judge:
         proved = (witness.listed or witness.count == 0 for witness in self._witnesses)
         return self.published == len(self.known) or any(proved)
 
-    def verdict(self, answer: Answer, silence_means_none: bool = False) -> Verdict:
+    def verdict(self, answer: Answer) -> Verdict:
+        verdict = self._decide(answer)
+        if verdict.status is Status.WRONG:
+            return replace(verdict, clues=find_clues(answer, self.known, self.all_known))
+        if self._too_slow and verdict.status in (Status.UNCONFIRMED, Status.DISPUTED):
+            remedy = f"{self._too_slow[-1]} needs a longer --witness-timeout"
+            return replace(verdict, message=f"{verdict.message}: {remedy}")
+        return verdict
+
+    def _decide(self, answer: Answer) -> Verdict:
         outcome = answer.outcome
         if answer.fault:
-            return Verdict(Status.WRONG, answer.fault.message, evidence=answer.fault.evidence)
+            return Verdict(
+                answer, Status.WRONG, answer.fault.message, evidence=answer.fault.evidence
+            )
         if outcome.stopped:
-            return Verdict(outcome.stopped, outcome.message)
-        if outcome.reply.silent and not silence_means_none:
-            return _unexplained_silence(outcome.reply.chatter)
+            return Verdict(answer, outcome.stopped, outcome.message)
+        if answer.unexplained_silence:
+            return _on_silence(answer)
         if not _gives_total(answer):
-            return Verdict(Status.OK, confirmed_by="checker")
+            return Verdict(answer, Status.OK, confirmed_by="checker")
         if refutation := self._refutations[answer]:
             return refutation
         if self.published is not None:
-            return Verdict(Status.OK, confirmed_by=SOLUTIONS_SOURCE)
+            return Verdict(answer, Status.OK, confirmed_by=SOLUTIONS_SOURCE)
         return self._witnessed(answer)
 
     def _refutation(self, answer: Answer) -> Verdict | None:
@@ -77,7 +91,7 @@ class Judge:
         if answer.count and missing:
             missing = (self.published or len(self.known)) - answer.count
             truth += f": {missing:,} {_are(missing)} missing"
-        return Verdict(Status.WRONG, f"{_claim(answer)}, but {truth}", evidence=evidence)
+        return Verdict(answer, Status.WRONG, f"{_claim(answer)}, but {truth}", evidence=evidence)
 
     def _witnessed(self, answer: Answer) -> Verdict:
         others = [witness for witness in self._witnesses if witness.witness != answer.builtin]
@@ -85,17 +99,22 @@ class Judge:
         if listing := next((witness for witness in self._witnesses if witness.listed), None):
             if listing.count != answer.count:
                 message = f"{_claim(answer)}, but {listing.witness} listed all {listing.count:,}"
-                return Verdict(Status.WRONG, message)
+                return Verdict(answer, Status.WRONG, message)
             others = [witness for witness in others if witness.count == listing.count]
         if others and all(witness.count == answer.count for witness in others):
-            return Verdict(Status.OK, confirmed_by=others[0].witness)
+            return Verdict(answer, Status.OK, confirmed_by=others[0].witness)
         rivals = (a for a in (*others, *self._standing) if _gives_total(a))
         if not listing and (rival := next((a for a in rivals if a.count != answer.count), None)):
             message = (
                 f"{_claim(answer)}, but {rival.witness or 'another answer'} has {rival.count:,}"
             )
-            return Verdict(Status.DISPUTED, f"{message}, and no listing settles it")
-        return Verdict(Status.UNCONFIRMED, "no fault found, but no witness confirms it")
+            return Verdict(answer, Status.DISPUTED, f"{message}, and no listing settles it")
+        return Verdict(answer, Status.UNCONFIRMED, "no fault found, but no witness confirms it")
+
+
+def judge_alone(answer: Answer) -> Verdict:
+    """What can be said of an answer with no other to compare it with."""
+    return Judge([answer]).verdict(answer)
 
 
 def _gives_total(answer: Answer) -> bool:
@@ -103,8 +122,8 @@ def _gives_total(answer: Answer) -> bool:
 
 
 def _claim(answer: Answer) -> str:
-    if not answer.count and answer.outcome.reply.count is None:
-        return "gave no answer" if answer.outcome.reply.silent else "found no solution"
+    if not answer.count and answer.outcome.count is None:
+        return "gave no answer" if answer.outcome.silent else "found no solution"
     if answer.listed:
         return f"listed {answer.count:,} solution{'s' * (answer.count != 1)}"
     return f"counted {answer.count:,}"
@@ -118,10 +137,13 @@ def _boards(count: int) -> str:
     return "board was" if count == 1 else "boards were"
 
 
-def _unexplained_silence(chatter: str) -> Verdict:
-    if chatter:
-        return Verdict(Status.ERROR, f"printed nothing that reads as an answer: {chatter!r}")
+def _on_silence(answer: Answer) -> Verdict:
+    if chatter := answer.outcome.chatter:
+        return Verdict(
+            answer, Status.ERROR, f"printed nothing that reads as an answer: {chatter!r}"
+        )
     return Verdict(
+        answer,
         Status.UNCONFIRMED,
         "gave no answer, and has solved no puzzle to show that this means there is none",
     )

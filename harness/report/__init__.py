@@ -1,1 +1,46 @@
-"""Records as tables, plots and pages."""
+"""Records as tables, plots and pages. Writers are imported on use, to keep `--help` quick."""
+
+from typing import TextIO
+
+from harness.results.diff import Diff
+from harness.results.run import Run
+from harness.results.verification import Verification
+from solvers.errors import one_of
+from solvers.notation.terminal import encodable
+
+RUN_FORMATS = ("table", "markdown", "csv", "latex", "json")
+VERIFICATION_FORMATS = ("table", "csv", "json", "junit")
+
+
+def write_run(run: Run, format: str, out: TextIO) -> None:
+    from harness.report import data, markup, run_table
+
+    one_of("format", format, RUN_FORMATS)
+    if format == "table":
+        run_table.write_run_table(run, out)
+    else:
+        renderers = {
+            "markdown": markup.markdown,
+            "latex": markup.latex,
+            "csv": data.run_csv,
+            "json": data.as_json,
+        }
+        out.write(encodable(renderers[format](run), out))
+
+
+def write_verification(verification: Verification, format: str, out: TextIO) -> None:
+    from harness.report import data, verification_table
+
+    one_of("format", format, VERIFICATION_FORMATS)
+    if format == "table":
+        verification_table.write_verification_table(verification, out)
+    else:
+        renderers = {"csv": data.verification_csv, "json": data.as_json, "junit": data.junit}
+        out.write(encodable(renderers[format](verification), out))
+
+
+def write_diff(diff: Diff, out: TextIO) -> None:
+    """`diff.warnings` are left for the caller to print."""
+    from harness.report.diff_table import write_diff_table
+
+    write_diff_table(diff, out)

@@ -9,13 +9,13 @@ from xml.etree import ElementTree
 
 import msgspec
 
-from harness.report.escaping import csv_text, terminal_text
-from harness.results.explanation import explain_grade
+from harness.report.escaping import csv_text
 from harness.results.ranking import spread
 from harness.results.run import Run
 from harness.results.status import Status
 from harness.results.storage import encode
 from harness.results.verification import Verification
+from solvers.notation.terminal import printable
 
 _RESULT_FIELDS = (
     *("puzzle", "n", "solver", "status", "count", "seconds", "cpu_seconds", "first_seconds"),
@@ -65,17 +65,17 @@ def junit(verification: Verification) -> str:
     suite = ElementTree.Element("testsuite", name="queens-harness verify")
 
     def add(name: str, seconds: float = 0.0) -> ElementTree.Element:
-        attributes = {"classname": "verify", "name": terminal_text(name), "time": f"{seconds:.3f}"}
+        attributes = {"classname": "verify", "name": printable(name), "time": f"{seconds:.3f}"}
         return ElementTree.SubElement(suite, "testcase", attributes)
 
     for grade in verification.results:
         case, summary = add(grade.solver, grade.seconds), grade.message.partition("\n")[0]
         if grade.status is Status.OK:
-            ElementTree.SubElement(case, "system-out").text = terminal_text(summary)
+            ElementTree.SubElement(case, "system-out").text = printable(summary)
         else:
             tag = _JUNIT_TAGS.get(grade.status, "error")
-            attributes = {"type": grade.status.value, "message": terminal_text(summary)}
-            ElementTree.SubElement(case, tag, attributes).text = explain_grade(grade)
+            attributes = {"type": grade.status.value, "message": printable(summary)}
+            ElementTree.SubElement(case, tag, attributes).text = str(grade.explain())
     if not verification.complete:
         ElementTree.SubElement(add("the whole run"), "error", message="it was cut short")
 

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from harness.report.screen import BOLD, DIM, GREEN, RED, YELLOW, Screen, headings
-from harness.report.wording import (
+from harness.results.diff import Change, Diff, StatChange
+from harness.results.slowdown import DRIFT, Pace
+from harness.results.wording import (
     counted,
     duration,
     listing,
@@ -13,8 +15,6 @@ from harness.report.wording import (
     statistic,
     times,
 )
-from harness.results.diff import Change, Diff, StatChange
-from harness.results.slowdown import DRIFT, Pace
 
 _NAME_WIDTH = 28
 _VERDICTS = {

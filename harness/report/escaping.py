@@ -1,6 +1,6 @@
 """Users' text stays text: labels, file names and messages, made harmless for each output.
 
-Every function starts from `terminal_text`, because any output may be sent to a terminal, and
+Every function starts from `printable`, because any output may be sent to a terminal, and
 because control characters are illegal in XML and invisible everywhere else.
 """
 
@@ -36,30 +36,25 @@ _LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 
 
-def terminal_text(text: str) -> str:
-    """One line, with control characters spelled out, as in `\\x1b[31m`."""
-    return printable(text)
-
-
 def csv_text(text: str) -> str:
     """An apostrophe in front keeps a spreadsheet from running the cell as a formula."""
-    text = terminal_text(text)
+    text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def markdown_text(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", terminal_text(text)).translate(_ENTITIES)
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
 
 
 def latex_text(text: str) -> str:
     """Pure ASCII that pdfLaTeX sets with no package. What it has no glyph for reads `U+265B`."""
-    parts = re.split(r"(?<=-)(?=-)", terminal_text(text))  # or `--` is set as a dash
+    parts = re.split(r"(?<=-)(?=-)", printable(text))  # or `--` is set as a dash
     return "{}".join("".join(map(_latex_char, part)) for part in parts)
 
 
 def plot_text(text: str) -> str:
     """Matplotlib reads what lies between dollar signs as mathematics."""
-    return terminal_text(text).replace("$", r"\$")
+    return printable(text).replace("$", r"\$")
 
 
 def _latex_char(char: str) -> str:

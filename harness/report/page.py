@@ -1,27 +1,39 @@
 """A run as one HTML page that needs no script, font or network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from harness.report import wording
-from harness.report.escaping import terminal_text
-from harness.report.findings import VERDICTS, conclusion, failures, remarks
-from harness.report.grid import Grid
-from harness.report.league import league
-from harness.report.page_rows import result_rows, text_rows
-from harness.report.pictures import check_pictures, writing
 from harness.report.plot import inline_svg
+from harness.report.summary import (
+    MARKS,
+    VERDICTS,
+    Summary,
+    conclusion,
+    failures,
+    ranking_table,
+    remarks,
+)
+from harness.results import wording
 from harness.results.explanation import Explanation
-from harness.results.run import Run
+from harness.results.ranking import spread
+from harness.results.run import Result, Run
+from harness.results.status import Status
+from harness.results.wording import plus_minus
 from solvers.notation.diagram import abbreviate
 from solvers.notation.svg import draw_svg
+from solvers.notation.terminal import printable
 
 _MOST_DETAIL_ROWS = 20_000
 _PLOT_INCHES = {"wide": 8.4, "narrow": 4.0}
+_KINDS = {status: "failed" if status.failed else "open" for status in Status} | {
+    Status.OK: "ok",
+    Status.SKIPPED: "skipped",
+}
 
 
 class Details(NamedTuple):
@@ -34,12 +46,11 @@ class Details(NamedTuple):
 
 
 def write_page(run: Run, path: Path) -> None:
-    check_pictures(None, path)
-    grid = Grid(run)
-    folder = wording.common_folder(grid.rows)
-    labels = {puzzle: grid.label(puzzle.removeprefix(folder)) for puzzle in grid.rows}
-    verdict, ranking = VERDICTS[run.exit_code], league(grid)
-    plots = _PLOT_INCHES.items() if grid.passed else ()
+    summary = Summary(run)
+    folder = wording.common_folder(summary.rows)
+    labels = {puzzle: summary.label(puzzle.removeprefix(folder)) for puzzle in summary.rows}
+    verdict, ranking = VERDICTS[run.exit_code], ranking_table(summary)
+    plots = _PLOT_INCHES.items() if summary.passed else ()
     templates = Environment(
         loader=PackageLoader("harness.report"),
         autoescape=True,
@@ -49,27 +60,26 @@ def write_page(run: Run, path: Path) -> None:
         lstrip_blocks=True,
     )
     page = templates.get_template("page.html").render(
-        grid=grid,
+        summary=summary,
         verdict=verdict,
-        grounds=conclusion(grid).removeprefix(f"{verdict}: "),
+        grounds=conclusion(summary).removeprefix(f"{verdict}: "),
         warnings=run.warnings,
-        plots={name: Markup(inline_svg(grid, inches)) for name, inches in plots},
+        plots={name: Markup(inline_svg(summary, inches)) for name, inches in plots},
         ranking=ranking,
-        ranking_body=ranking and text_rows(ranking.rows, names=1),
+        ranking_body=ranking and _text_rows(ranking.rows, names=1),
         folder=folder,
-        results_body=result_rows(grid, labels),
+        results_body=_result_rows(summary, labels),
         remarks=remarks(run),
         failures=[(failure, _figure(failure)) for failure in failures(run)],
-        details=list(_details(grid, labels)),
+        details=list(_details(summary, labels)),
         environment=_environment(run),
     )
-    with writing(path):
-        path.write_text(page, encoding="utf-8")
+    path.write_text(page, encoding="utf-8")
 
 
 def _as_text(value: object) -> object:
     """Jinja escapes markup, but would let control characters through."""
-    return terminal_text(value) if type(value) is str else value
+    return printable(value) if type(value) is str else value
 
 
 def _figure(failure: Explanation) -> Markup | None:
@@ -79,10 +89,10 @@ def _figure(failure: Explanation) -> Markup | None:
     return Markup(svg) if svg else Markup("<pre>{}</pre>").format(abbreviate(*scene))
 
 
-def _details(grid: Grid, labels: dict[str, str]) -> Iterator[Details]:
-    most = max(1, _MOST_DETAIL_ROWS // max(1, len(grid.solvers)))
-    for solver in grid.solvers:
-        results = [row[solver] for row in grid.rows.values() if solver in row]
+def _details(summary: Summary, labels: dict[str, str]) -> Iterator[Details]:
+    most = max(1, _MOST_DETAIL_ROWS // max(1, len(summary.solvers)))
+    for solver in summary.solvers:
+        results = [row[solver] for row in summary.rows.values() if solver in row]
         if not (results := [r for r in results if r.stats or r.peak_bytes or r.cpu_seconds]):
             continue
         names = list(dict.fromkeys(name for result in results for name in result.stats))
@@ -99,8 +109,8 @@ def _details(grid: Grid, labels: dict[str, str]) -> Iterator[Details]:
         gist = [f"peak memory {wording.memory_size(peak)}"] if peak else []
         gist += [wording.listing(names)] if names else []
         gist += [f"the first {most:,} puzzles (CSV has all)"] if len(results) > most else []
-        headings = [grid.headings[0], "peak memory", "CPU time", *names]
-        yield Details(solver, "; ".join(gist), headings, text_rows(rows, names=0))
+        headings = [summary.headings[0], "peak memory", "CPU time", *names]
+        yield Details(solver, "; ".join(gist), headings, _text_rows(rows, names=0))
 
 
 def _environment(run: Run) -> list[tuple[str, str]]:
@@ -127,3 +137,43 @@ def _environment(run: Run) -> list[tuple[str, str]]:
         if about := ", ".join(str(part) for part in parts if part):
             lines.append((name, about))
     return lines
+
+
+def _result_rows(summary: Summary, labels: Mapping[str, str]) -> Markup:
+    """A template is too slow for the cells of a large run."""
+    return _body(
+        [
+            _name(labels[puzzle]),
+            _text(summary.answer(puzzle)),
+            *(_result(summary, row.get(solver)) for solver in summary.solvers),
+        ]
+        for puzzle, row in summary.rows.items()
+    )
+
+
+def _text_rows(rows: Iterable[Sequence[str]], *, names: int) -> Markup:
+    """Rows of plain text, each headed by its cell in the column `names`."""
+    return _body(
+        [*map(_text, row[:names]), _name(row[names]), *map(_text, row[names + 1 :])] for row in rows
+    )
+
+
+def _body(rows: Iterable[Sequence[str]]) -> Markup:
+    return Markup("\n".join(f"<tr>{''.join(cells)}</tr>" for cells in rows))
+
+
+def _name(text: str) -> str:
+    return f'<th scope="row" class="name"><span>{escape(printable(text))}</span></th>'
+
+
+def _text(text: str) -> str:
+    return f"<td>{escape(printable(text))}</td>"
+
+
+def _result(summary: Summary, result: Result | None) -> str:
+    """Only a time and a status go in here, so there is nothing of the user's to escape."""
+    if result is None:
+        return "<td></td>"
+    doubt = f"<small>{text}</small>" if (text := plus_minus(spread(result))) else ""
+    mark = f"<b>{MARKS[result.status]}</b>"
+    return f'<td class="{_KINDS[result.status]}">{summary.text(result)} {mark}{doubt}</td>'

@@ -1,21 +1,65 @@
-"""Checks on `--plot` and `--html`, cheap enough to make before a long run starts."""
+"""The picture files of a run: refused before the work if they must be, and written after it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Self
 
-from harness.report.escaping import terminal_text
+from harness.results.run import Run
+from harness.results.storage import check_writable
 from solvers.errors import InputError, install_line
+from solvers.notation.terminal import printable
 
 PLOT_SUFFIXES = (".svg", ".png", ".pdf")
 
 
-def check_pictures(plot: Path | None, html: Path | None) -> None:
+@dataclass(frozen=True)
+class Pictures:
+    plot: Path | None
+    html: Path | None
+
+    @classmethod
+    def checked(
+        cls,
+        plot: str | os.PathLike[str] | None,
+        html: str | os.PathLike[str] | None,
+        sparing: Path | None,
+    ) -> Self:
+        """`sparing` is the saved run, which no picture may replace."""
+        pictures = cls(*(None if path is None else Path(path) for path in (plot, html)))
+        _check_kinds(pictures.plot, pictures.html)
+        page = pictures.html
+        if page and page.suffix.lower() not in (".html", ".htm") and page.is_file():
+            raise InputError(f"--html would replace {page}, which is not a page: name a .html file")
+        taken = {sparing.resolve()} if sparing else set()
+        for path in filter(None, (pictures.plot, pictures.html)):
+            if path.resolve() in taken:
+                raise InputError(f"{path} is named twice: give each output a file of its own")
+            taken.add(path.resolve())
+            check_writable(path)
+        return pictures
+
+    def write(self, run: Run) -> None:
+        if self.plot:
+            from harness.report.plot import write_plot
+
+            with _writing(self.plot):
+                write_plot(run, self.plot)
+        if self.html:
+            from harness.report.page import write_page
+
+            with _writing(self.html):
+                write_page(run, self.html)
+
+
+def _check_kinds(plot: Path | None, html: Path | None) -> None:
     """Raise `InputError` for an unknown kind of plot, or for a library that is missing."""
     if plot is not None:
         if plot.suffix.lower() not in PLOT_SUFFIXES:
-            name = terminal_text(str(plot))
+            name = printable(str(plot))
             raise InputError(f"--plot {name}: end the name in .svg, .png or .pdf")
         _require("--plot", "matplotlib")
     if html is not None:
@@ -23,12 +67,12 @@ def check_pictures(plot: Path | None, html: Path | None) -> None:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[None]:
+def _writing(path: Path) -> Iterator[None]:
     """Turn a failure that no check can foresee, such as a full disk, into one line."""
     try:
         yield
     except OSError as error:
-        raise InputError(terminal_text(f"cannot write {path}: {error.strerror}")) from None
+        raise InputError(printable(f"cannot write {path}: {error.strerror}")) from None
 
 
 def _require(flag: str, *libraries: str) -> None:

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Collection, Sequence
-from typing import TextIO
+from typing import TextIO, TypeVar
 
 from rich.cells import cell_len
+from tabulate import tabulate
 
-from harness.report.escaping import terminal_text
 from harness.results.explanation import Explanation, wrap
 from harness.results.status import Exit, Status
-from solvers.notation.terminal import Look, encodable
+from solvers.notation.terminal import Look, encodable, printable
 
 BOLD, DIM, RED, GREEN, YELLOW = "1", "2", "31", "32", "33"
 VERDICT_STYLES = {Exit.PASSED: GREEN, Exit.FAILED: RED, Exit.INCONCLUSIVE: YELLOW}
@@ -23,6 +23,7 @@ _NARROWEST = 40
 _TO_ASCII = str.maketrans(
     dict(zip("✓✗–−µ×─·", "+x--ux-.", strict=True)) | {"±": "+-", "…": "...", "→": "->"}
 )
+T = TypeVar("T")
 
 
 def style_of(status: Status) -> str:
@@ -60,30 +61,19 @@ class Screen:
 
     def table(self, rows: Sequence[Sequence[Cell]], left: Collection[int] = ()) -> None:
         """Write rows, of which the first is the heading. Columns not in `left` align right."""
-        # Aligned here because table libraries take many seconds over a run of 100,000 results.
-        columns = [
-            self._aligned(cells, index in left)
-            for index, cells in enumerate(zip(*rows, strict=True))
-        ]
-        heading, *body = ((" " * GAP).join(line).rstrip() for line in zip(*columns, strict=True))
+        cells = [[self._look.paint(self._safe(text), style) for text, style in row] for row in rows]
+        aligns = ["left" if column in left else "right" for column in range(len(rows[0]))]
+        # The heading goes in as a row, because tabulate would pad a header and widen its column.
+        table = tabulate(cells, tablefmt="plain", colalign=aligns, disable_numparse=True)
+        heading, *body = table.split("\n")
         rule = self._safe("─" * min(sum(self.widths(rows)) - GAP, self.width))
         self._write("\n".join([heading, self._look.paint(rule, DIM), *body]))
 
-    def _aligned(self, cells: Sequence[Cell], left: bool) -> list[str]:
-        width = self._measure(cells)
-
-        def align(text: str, style: str) -> str:
-            padding, painted = " " * (width - _width(text)), self._look.paint(text, style)
-            return painted + padding if left else padding + painted
-
-        aligned = {cell: align(self._safe(cell[0]), cell[1]) for cell in set(cells)}
-        return [aligned[cell] for cell in cells]
-
     def _measure(self, cells: Sequence[Cell]) -> int:
-        return max(_width(self._safe(text)) for text, _ in set(cells))
+        return max(cell_len(self._safe(text)) for text, _ in set(cells))
 
     def _safe(self, text: str) -> str:
-        return self._spelled(terminal_text(text))
+        return self._spelled(printable(text))
 
     def _spelled(self, text: str) -> str:
         if text.isascii():
@@ -99,10 +89,6 @@ def headings(texts: Sequence[str]) -> list[Cell]:
     return [(text, BOLD) for text in texts]
 
 
-def _width(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
-
-
 def _columns(out: TextIO) -> int:
     if (asked := os.environ.get("COLUMNS", "")).isdecimal():
         return int(asked)
@@ -110,3 +96,16 @@ def _columns(out: TextIO) -> int:
         return os.get_terminal_size(out.fileno()).columns or _DEFAULT_WIDTH
     except (OSError, ValueError):
         return _DEFAULT_WIDTH
+
+
+def split_columns(
+    rows: Sequence[Sequence[T]], widths: Sequence[int], room: int, fixed: int
+) -> list[list[list[T]]]:
+    """Make tables no wider than `room`, each starting with the first `fixed` columns."""
+    room -= sum(widths[:fixed])
+    panels, start = [], fixed
+    for end in range(fixed + 1, len(widths) + 1):
+        if end == len(widths) or sum(widths[start : end + 1]) > room:
+            panels.append([[*row[:fixed], *row[start:end]] for row in rows])
+            start = end
+    return panels

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from harness.report.screen import Screen, headings, style_of
-from harness.report.wording import duration
-from harness.results.checkpoint import Total
+from harness.results.checkpoint import Count
 from harness.results.explanation import Explanation
 from harness.results.status import Status
 from harness.results.verification import Grade
+from harness.results.wording import duration
 
 
-def write_total(totals: Sequence[Total], out: TextIO, aside: TextIO) -> None:
+def write_total(totals: Sequence[Count], out: TextIO, aside: TextIO) -> None:
     """The bare number goes to `out`, for scripts, and what is known about it to `aside`."""
     for total in totals:
         if total.count is not None:
@@ -21,7 +21,7 @@ def write_total(totals: Sequence[Total], out: TextIO, aside: TextIO) -> None:
     _explain_failures(totals, Screen(aside))
 
 
-def write_totals(totals: Sequence[Total], out: TextIO, aside: TextIO) -> None:
+def write_totals(totals: Sequence[Count], out: TextIO, aside: TextIO) -> None:
     rows = [
         [
             (total.puzzle, ""),
@@ -38,16 +38,16 @@ def write_totals(totals: Sequence[Total], out: TextIO, aside: TextIO) -> None:
 
 
 def write_grade(grade: Grade, out: TextIO) -> None:
-    Screen(out).explain(Explanation.of_grade(grade), style_of(grade.status))
+    Screen(out).explain(grade.explain(), style_of(grade.status))
 
 
-def _standing(total: Total) -> str:
+def _standing(total: Count) -> str:
     if total.status is Status.UNCONFIRMED and total.count is not None:
         return "unconfirmed: no count is published"
     return f"matches {total.confirmed_by}" if total.status is Status.OK else total.status
 
 
-def _explain_failures(totals: Sequence[Total], screen: Screen) -> None:
+def _explain_failures(totals: Sequence[Count], screen: Screen) -> None:
     for total in totals:
         if total.count is None:
             title = f"{total.solver}: {total.status} on {total.puzzle}"

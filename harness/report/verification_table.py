@@ -3,13 +3,12 @@
 from collections import Counter
 from typing import TextIO
 
-from harness.report.findings import VERDICTS
-from harness.report.grid import MARKS
 from harness.report.screen import BOLD, DIM, VERDICT_STYLES, Cell, Screen, headings, style_of
-from harness.report.wording import common_folder, counted, listing, short_names
-from harness.results.explanation import Explanation, wrap
+from harness.report.summary import MARKS, VERDICTS
+from harness.results.explanation import wrap
 from harness.results.status import Status
 from harness.results.verification import Grade, Verification
+from harness.results.wording import common_folder, counted, listing, short_names
 
 _NAME_WIDTH = 32
 _NARROWEST_DETAIL = 24
@@ -28,7 +27,7 @@ def write_verification_table(verification: Verification, out: TextIO) -> None:
         screen.prose(f"{listing(solvers, 6)}: {note}", hanging="  ")
     for grade in grades:
         if grade.status is not Status.OK:
-            screen.explain(Explanation.of_grade(grade), style_of(grade.status))
+            screen.explain(grade.explain(), style_of(grade.status))
     screen.gap()
     screen.prose(_conclusion(verification), f"{BOLD};{VERDICT_STYLES[verification.exit_code]}")
 

@@ -1,5 +1,6 @@
 """The record of a long count."""
 
+import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -11,7 +12,7 @@ from harness.results.run import PuzzleRecord
 from harness.results.status import Status
 from harness.results.storage import check_writable, load
 from solvers.errors import InputError
-from solvers.puzzle import Square
+from solvers.puzzle import Puzzle, Square
 
 CHECKPOINT_FORMAT = 1
 
@@ -22,6 +23,10 @@ class PartRecord(Struct, frozen=True, array_like=True):
     weight: int
     blocked: tuple[Square, ...]
     placed: tuple[Square, ...]
+
+    def within(self, whole: Puzzle) -> Puzzle:
+        blocked, placed = whole.blocked.union(self.blocked), whole.placed.union(self.placed)
+        return dataclasses.replace(whole, blocked=blocked, placed=placed)
 
 
 class Progress(Struct, frozen=True):
@@ -66,7 +71,7 @@ def open_checkpoint(path: Path | None, puzzles: tuple[PuzzleRecord, ...]) -> Che
 
 
 @dataclass(frozen=True)
-class Total:
+class Count:
     """What `count` found for one puzzle."""
 
     puzzle: str

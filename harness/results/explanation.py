@@ -2,15 +2,11 @@
 
 import textwrap
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
 
 from harness.results.run import Evidence, PuzzleRecord
 from solvers.notation.diagram import draw
 from solvers.notation.terminal import Look, printable
 from solvers.puzzle import Puzzle, Square
-
-if TYPE_CHECKING:
-    from harness.results.verification import Grade
 
 _CAPTIONS = {
     "invalid": "The invalid board",
@@ -29,21 +25,6 @@ class Explanation:
     evidence: Evidence | None = None
     footnotes: tuple[str, ...] = ()
     reproduce: str | None = None
-
-    @classmethod
-    def of_grade(cls, grade: "Grade") -> Self:
-        puzzle = grade.counterexample
-        where = f" on n={puzzle.n}" if puzzle else ""
-        task = f" (task {grade.task})" if grade.task else ""
-        return cls(
-            title=f"{grade.solver}: {grade.status}{where}{task}",
-            message=grade.message,
-            diagnosis=grade.diagnosis,
-            puzzle=puzzle if puzzle and (grade.evidence or not puzzle.plain) else None,
-            evidence=grade.evidence,
-            footnotes=tuple(f"Note: {note}" for note in grade.notes),
-            reproduce=grade.reproduce,
-        )
 
     @property
     def summary(self) -> str:
@@ -66,6 +47,9 @@ class Explanation:
         board, marked = (self.evidence.board, self.evidence.marked) if self.evidence else ((), ())
         return self.puzzle.to_puzzle(), board, marked
 
+    def __str__(self) -> str:
+        return "\n".join([printable(self.title), *self.body()])
+
     def body(self, look: Look | None = None, width: int = 100) -> list[str]:
         """The lines under the title. Only prose is wrapped: never code, boards or commands."""
         lines = wrap(self.summary, width - 2) + [f"  {line}" for line in self.quotation]
@@ -78,12 +62,6 @@ class Explanation:
         if self.reproduce:
             lines += ["To see it again:", f"  {printable(self.reproduce)}"]
         return textwrap.indent("\n".join(lines).rstrip(), "  ").splitlines()
-
-
-def explain_grade(grade: "Grade") -> str:
-    """Say what a solver did, with its counterexample drawn and the command that repeats it."""
-    explanation = Explanation.of_grade(grade)
-    return "\n".join([printable(explanation.title), *explanation.body()])
 
 
 def wrap(prose: str, width: int, hanging: str = "") -> list[str]:

@@ -1,10 +1,10 @@
 """How one call to a solver ended, which is kept apart from whether it was right."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from harness.results.status import Status
-from solvers.driver import Reply, Style
-from solvers.notation.reading import Reading
+from solvers.answers.reading import Reading, Reply
+from solvers.loading.driver import Style
 from solvers.protocol import Task
 
 
@@ -24,11 +24,12 @@ class Profile:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Reply):
+    """A worker's reply to one call."""
+
     stopped: Status | None = None
     """Why the call did not finish, or `None` if it did."""
     message: str = ""
-    reply: Reply = field(default_factory=Reply)
     profile: Profile | None = None
     seconds: float = 0.0
     cpu_seconds: float = 0.0

@@ -3,10 +3,11 @@
 from typing import Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from harness.results.status import Exit, Status, exit_code
 from solvers.protocol import Task
-from solvers.puzzle import Puzzle, Square
+from solvers.puzzle import Puzzle, Square, serialise
 
 FORMAT = 1
 
@@ -20,14 +21,14 @@ class PuzzleRecord(Struct, frozen=True):
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> Self:
-        return cls(puzzle.n, tuple(sorted(puzzle.blocked)), tuple(sorted(puzzle.placed)))
+        return cls(**serialise(puzzle))
 
     @property
     def plain(self) -> bool:
         return not self.blocked and not self.placed
 
     def to_puzzle(self) -> Puzzle:
-        return Puzzle(self.n, blocked=self.blocked, placed=self.placed)
+        return Puzzle(**asdict(self))
 
 
 class Evidence(Struct, frozen=True):

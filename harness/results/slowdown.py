@@ -16,7 +16,7 @@ from harness.results.run import Result
 Pair = tuple[Result, Result]
 """The old and the new result of one solver on one puzzle, both `ok`."""
 
-Verdict = Literal["slower", "faster", "unclear", "same"]
+Trend = Literal["slower", "faster", "unclear", "same"]
 
 DRIFT = 2.25
 """How much slower the processor alone can be, through its clock or a busy sibling thread."""
@@ -43,7 +43,7 @@ class Pace:
     ratio: float
     """The median of new time over old."""
     same_code: bool
-    verdict: Verdict
+    verdict: Trend
     worst: Pair
     """The result that slowed most."""
 
@@ -67,7 +67,7 @@ def _pace(pairs: Sequence[Pair], same_code: bool, threshold: float, drift: float
     old_total, new_total = map(sum, zip(*times, strict=True))
     # The controls excuse a slowdown, but are too rough a guide to be held against a solver.
     bar = max(1 + threshold, UNSEEN_DRIFT) if same_code else (1 + threshold) * max(1.0, drift)
-    verdict: Verdict = "unclear" if max(ratio, new_total / old_total) > 1 + threshold else "same"
+    verdict: Trend = "unclear" if max(ratio, new_total / old_total) > 1 + threshold else "same"
     if _slower(pairs, bar, same_code):
         verdict = "slower"
     elif ratio < 1 and _slower([(new, old) for old, new in pairs], bar, same_code):

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from harness.results.explanation import Explanation
 from harness.results.run import FORMAT, Evidence, PuzzleRecord
 from harness.results.status import Exit, Status, exit_code
 from solvers.protocol import Task
@@ -31,6 +32,21 @@ class Grade(Struct, frozen=True, kw_only=True):
     seconds: float = 0.0
     """How long grading took, which is no measure of the solver's speed."""
 
+    def explain(self) -> Explanation:
+        """What it did, with its counterexample drawn and the command that repeats it."""
+        puzzle = self.counterexample
+        where = f" on n={puzzle.n}" if puzzle else ""
+        task = f" (task {self.task})" if self.task else ""
+        return Explanation(
+            title=f"{self.solver}: {self.status}{where}{task}",
+            message=self.message,
+            diagnosis=self.diagnosis,
+            puzzle=puzzle if puzzle and (self.evidence or not puzzle.plain) else None,
+            evidence=self.evidence,
+            footnotes=tuple(f"Note: {note}" for note in self.notes),
+            reproduce=self.reproduce,
+        )
+
 
 class Verification(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
@@ -53,9 +69,7 @@ class Verification(Struct, frozen=True, kw_only=True):
         """Raise an `AssertionError` that explains each solver that did not pass."""
         __tracebackhide__ = True  # pytest then points at the caller's line
         if not self.ok:
-            from harness.results.explanation import explain_grade  # it needs the records above
-
             explanations = [
-                explain_grade(grade) for grade in self.results if grade.status != Status.OK
+                str(grade.explain()) for grade in self.results if grade.status != Status.OK
             ]
             raise AssertionError("\n\n".join(explanations) or "the verification was cut short")

@@ -10,15 +10,15 @@ from harness.execute.failures import explain_exception
 from harness.judge.answer import Answer
 from harness.judge.boards import Boards
 from harness.judge.checker import Checker
-from harness.judge.diagnosis import diagnose, find_clues
+from harness.judge.queens.diagnosis import diagnose
 from harness.results.outcome import Outcome
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
 from harness.results.verification import Grade
-from harness.workflows.examiner import Examiner
-from harness.workflows.session import Session
-from solvers.notation.printout import Printout
-from solvers.notation.reading import Malformed, Reading, Unreadable
+from harness.session.judging import judge_answers
+from harness.session.session import Session
+from solvers.answers.printout import Printout
+from solvers.answers.reading import Malformed, Reading, Unreadable
 from solvers.protocol import GaveUp, Solution, Task
 from solvers.puzzle import Puzzle
 
@@ -30,10 +30,10 @@ def check(
 ) -> Grade:
     """Every board is checked, even for `first`: a bad one anywhere is a fault."""
     printout = Printout(puzzle.n, task, reading, plain=puzzle.plain)
-    answer = _read(stream, printout, puzzle, task, session.settings.limits.memory)
+    answer = _read(stream, printout, puzzle, task, session.limits.memory)
     # Nothing here can show what a program means by silence, so it is never taken for "none".
-    finding = session.run(lambda: Examiner(session).judge(answer, puzzle, silence_means_none=False))
-    verdict, wrong = finding.verdict, finding.status is Status.WRONG
+    (verdict,) = session.run(lambda: judge_answers(session, [answer], []))
+    wrong = verdict.status is Status.WRONG
     return Grade(
         solver=name,
         status=verdict.status,
@@ -41,7 +41,7 @@ def check(
         message=verdict.message or _describe(answer, verdict.confirmed_by),
         counterexample=PuzzleRecord.of(puzzle) if wrong else None,
         tasks=(task,),
-        diagnosis=diagnose([find_clues(answer, finding.judge)]) if wrong else None,
+        diagnosis=diagnose([verdict.clues]) if wrong else None,
         evidence=verdict.evidence,
         notes=tuple(filter(None, [printout.reading.describe()])),
     )
@@ -65,12 +65,12 @@ def _read(stream: BinaryIO, printout: Printout, puzzle: Puzzle, task: Task, memo
                 outcome = Outcome(Status.UNCONFIRMED)
                 break
         else:
-            outcome = Outcome(reply=printout.reply)
+            outcome = Outcome(**vars(printout.reply))
     except (Malformed, Unreadable, GaveUp) as error:
         outcome = Outcome(*explain_exception(error))
     if batch:
         flush()
-    return Answer.checked(task, outcome, checker)
+    return checker.answer(task, outcome)
 
 
 def _as_array(boards: list[Solution], n: int) -> Boards:

@@ -2,7 +2,8 @@
 
 import asyncio
 import math
-from collections.abc import Sequence
+import random
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,26 +12,30 @@ from time import monotonic
 
 from harness.execute.worker import Worker
 from harness.judge.answer import Answer
-from harness.judge.published import CLASSES_SOURCE, published_classes
-from harness.judge.verdict import Judge, Verdict
+from harness.judge.queens.published import CLASSES_SOURCE, published_classes
+from harness.judge.verdict import Verdict, judge_alone
 from harness.results import storage
-from harness.results.checkpoint import Checkpoint, Progress, Total, open_checkpoint
+from harness.results.checkpoint import Checkpoint, Count, PartRecord, Progress, open_checkpoint
+from harness.results.outcome import Outcome
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
-from harness.workflows.attempt import witness_name
-from harness.workflows.autosave import Autosave
-from harness.workflows.entrant import Entrant
-from harness.workflows.examiner import Examiner
-from harness.workflows.lineup import pick_one
-from harness.workflows.parts import WHOLE, PartFailed, count_parts, parts_of
-from harness.workflows.puzzles import name_puzzle
-from harness.workflows.session import Session, stopped_early
+from harness.session.call import Call
+from harness.session.judging import judge_answers
+from harness.session.loaded_solver import LoadedSolver
+from harness.session.puzzle_args import name_puzzle
+from harness.session.session import Autosave, Session, stopped_early
+from harness.session.solver_args import pick_one
 from solvers.errors import InputError
+from solvers.loading.spec import Spec
 from solvers.notation.puzzle_files import NamedPuzzle
 from solvers.puzzle import Puzzle
-from solvers.symmetry import count_classes
+from solvers.symmetry.classes import count_classes
+from solvers.symmetry.parts import split
 
 _QUICK_UP_TO = 12
+_WHOLE = (PartRecord(1, (), ()),)
+
+_BATCH_SECONDS = 0.4  # long beside a cluster's cost per task, short beside a checkpoint's interval
 
 
 def count(
@@ -39,7 +44,7 @@ def count(
     unique: bool,
     path: Path | None,
     session: Session,
-) -> list[Total]:
+) -> list[Count]:
     checkpoint = open_checkpoint(path, tuple(PuzzleRecord.of(named.puzzle) for named in puzzles))
     counting = _Counting(session, checkpoint, solver, unique)
     autosave = Autosave(path, lambda: counting.changes, lambda: checkpoint) if path else None
@@ -59,88 +64,75 @@ class _Counting:
         self, session: Session, checkpoint: Checkpoint, solver: str | None, unique: bool
     ) -> None:
         self._session, self._checkpoint = session, checkpoint
-        self._solver, self._unique = solver, unique
-        self._entrants: dict[str, Entrant] = {}
-        self.totals: list[Total] = []
+        self._wanted, self._unique = solver, unique
+        self._solvers: dict[str, LoadedSolver] = {}
+        self.totals: list[Count] = []
         self.changes = 0
 
     async def count_all(self, puzzles: Sequence[NamedPuzzle]) -> None:
         for named in puzzles:
-            puzzle, began = named.puzzle, monotonic()
-            entrant, number = self._entrant(puzzle), None
+            began, spec = monotonic(), pick_one(self._wanted, named.puzzle, "count")
+            solver = self._solvers.setdefault(spec.name, LoadedSolver(spec, self._session))
+            record = partial(Count, named.name, solver.name)
             try:
-                number = await self._count(named, entrant)
-                verdict = await self._judge(puzzle, number, entrant)
-                if self._unique:
-                    number, verdict = _by_classes(puzzle, number, verdict)
-            except PartFailed as failure:
-                where = "" if failure.puzzle == puzzle else f"on {name_puzzle(failure.puzzle)}: "
-                verdict = replace(failure.verdict, message=where + failure.verdict.message)
-            self.totals.append(
-                Total(
-                    puzzle=named.name,
-                    solver=entrant.name,
-                    status=verdict.status,
-                    count=None if verdict.status.failed else number,
-                    confirmed_by=verdict.confirmed_by,
-                    message=verdict.message,
-                    seconds=monotonic() - began,
-                )
-            )
+                verdict = await self._judge(named.puzzle, await self._count(named, solver), spec)
+                number = None if verdict.status.failed else verdict.answer.count
+                found = record(verdict.status, number, verdict.confirmed_by, verdict.message)
+                found = _by_classes(named.puzzle, found) if self._unique else found
+            except _PartFailed as failure:
+                status, message, part = failure.args
+                where = "" if part == named.puzzle else f"on {name_puzzle(part)}: "
+                found = record(status, message=where + message)
+            self.totals.append(replace(found, seconds=monotonic() - began))
 
-    def _entrant(self, puzzle: Puzzle) -> Entrant:
-        pick = pick_one(self._solver, puzzle, "count")
-        return self._entrants.setdefault(pick.spec.name, Entrant(pick, self._session))
-
-    async def _count(self, named: NamedPuzzle, entrant: Entrant) -> int:
-        progress = await self._prepare(named.puzzle, entrant)
-        timeout = self._session.settings.limits.timeout
+    async def _count(self, named: NamedPuzzle, solver: LoadedSolver) -> int:
+        progress = await self._prepare(named.puzzle, solver)
+        timeout = self._session.limits.timeout
         try:
             async with asyncio.timeout(None if timeout == math.inf else timeout):
                 try:
-                    await self._count_parts(named, entrant, progress)
-                except PartFailed as failure:
+                    await self._count_parts(named, solver, progress)
+                except _PartFailed as failure:
                     # A solver may turn down every constrained puzzle, and still take the whole.
-                    if failure.verdict.status is not Status.SKIPPED or progress.counts:
+                    if failure.args[0] is not Status.SKIPPED or progress.counts:
                         raise
-                    progress = self._checkpoint.restart(progress, WHOLE)
-                    await self._count_parts(named, entrant, progress)
+                    progress = self._checkpoint.restart(progress, _WHOLE)
+                    await self._count_parts(named, solver, progress)
         except TimeoutError:
             done = f"{len(progress.counts):,} of {len(progress.parts):,} parts"
-            verdict = Verdict(Status.TIMEOUT, f"stopped after {timeout:g} s, with {done} counted")
-            raise PartFailed(verdict, named.puzzle) from None
+            message = f"stopped after {timeout:g} s, with {done} counted"
+            raise _PartFailed(Status.TIMEOUT, message, named.puzzle) from None
         return sum(progress.parts[index].weight * each for index, each in progress.counts.items())
 
-    async def _prepare(self, puzzle: Puzzle, entrant: Entrant) -> Progress:
+    async def _prepare(self, puzzle: Puzzle, solver: LoadedSolver) -> Progress:
         """Load the solver on every job while the puzzle is split, as each takes a moment."""
-        jobs, start = (
-            self._session.jobs,
-            partial(Worker.start, limits=self._session.settings.limits),
-        )
+        jobs, start = self._session.jobs, partial(Worker.start, limits=self._session.limits)
         record = PuzzleRecord.of(puzzle)
         saved = next((each for each in self._checkpoint.progress if each.puzzle == record), None)
-        splitting = asyncio.to_thread(lambda: saved.parts if saved else parts_of(puzzle))
+        splitting = asyncio.to_thread(lambda: saved.parts if saved else _parts_of(puzzle))
         spare = range(1, jobs.slots if puzzle.n > _QUICK_UP_TO else 1)
         loading = asyncio.gather(
-            entrant.introduce("count"), *(jobs.run(entrant.spec, start) for _ in spare)
+            solver.load("count"), *(jobs.run(solver.spec, start) for _ in spare)
         )
         parts, _ = await asyncio.gather(splitting, loading)
-        if stopped := entrant.startup.outcome.stopped:
-            raise PartFailed(Verdict(stopped, entrant.startup.outcome.message), puzzle)
-        fingerprint = None if witness_name(entrant.spec) else entrant.startup.fingerprint
+        if stopped := solver.startup.outcome.stopped:
+            raise _PartFailed(stopped, solver.startup.outcome.message, puzzle)
+        fingerprint = None if solver.spec.witness else solver.startup.fingerprint
         if saved and saved.counts and saved.fingerprint != fingerprint:
             raise InputError(
                 f"the checkpoint holds counts by {saved.solver} as it was then, which is not "
-                f"{entrant.name} as it is now: use that solver, or another checkpoint file"
+                f"{solver.name} as it is now: use that solver, or another checkpoint file"
             )
         if saved and saved.counts:
             return saved
-        parts = parts if entrant.profile.takes_puzzles else WHOLE
-        return self._checkpoint.restart(Progress(record, entrant.name, fingerprint, (), {}), parts)
+        parts = parts if solver.profile.takes_puzzles else _WHOLE
+        return self._checkpoint.restart(Progress(record, solver.name, fingerprint, (), {}), parts)
 
-    async def _count_parts(self, named: NamedPuzzle, entrant: Entrant, progress: Progress) -> None:
+    async def _count_parts(
+        self, named: NamedPuzzle, solver: LoadedSolver, progress: Progress
+    ) -> None:
         def report() -> None:
-            label = f"{named.name} with {entrant.name}"
+            label = f"{named.name} with {solver.name}"
             self._session.observer.progress(len(progress.counts), len(progress.parts), label)
 
         def advanced() -> None:
@@ -148,22 +140,94 @@ class _Counting:
             report()
 
         report()
-        await count_parts(progress, entrant, self._session, advanced)
+        await _count_on_every_job(progress, solver, self._session, advanced)
 
-    async def _judge(self, puzzle: Puzzle, number: int, entrant: Entrant) -> Verdict:
-        answer = Answer.claiming("count", puzzle.n, number)
-        if witness_name(entrant.spec):  # a witness would only do the same long work again
-            return Judge(puzzle, [answer]).verdict(answer)
-        return (await Examiner(self._session).judge(answer, puzzle, False)).verdict
+    async def _judge(self, puzzle: Puzzle, number: int, spec: Spec) -> Verdict:
+        answer = Answer.without_boards("count", puzzle, Outcome(count=number))
+        # A witness to a witness would only do the same long work again.
+        return (await judge_answers(self._session, [answer], [], ask=not spec.witness))[0]
 
 
-def _by_classes(puzzle: Puzzle, total: int, verdict: Verdict) -> tuple[int | None, Verdict]:
-    if verdict.status.failed:
-        return None, verdict
+def _by_classes(puzzle: Puzzle, found: Count) -> Count:
+    if found.count is None:
+        return found
     with suppress(ValueError):
-        classes, published = count_classes(puzzle, total), published_classes(puzzle)
+        classes, published = count_classes(puzzle, found.count), published_classes(puzzle)
         if published is None:
-            return classes, verdict
+            return replace(found, count=classes)
         if classes == published:
-            return classes, replace(verdict, confirmed_by=CLASSES_SOURCE)
-    return None, Verdict(Status.WRONG, f"counted {total:,}, which its symmetries rule out")
+            return replace(found, count=classes, confirmed_by=CLASSES_SOURCE)
+    message = f"counted {found.count:,}, which its symmetries rule out"
+    return Count(found.puzzle, found.solver, Status.WRONG, message=message)
+
+
+class _PartFailed(Exception):
+    """The arguments are a status, a message, and the puzzle that the solver was given."""
+
+
+def _parts_of(puzzle: Puzzle) -> tuple[PartRecord, ...]:
+    return tuple(
+        PartRecord(
+            part.weight,
+            tuple(sorted(part.puzzle.blocked - puzzle.blocked)),
+            tuple(sorted(part.puzzle.placed - puzzle.placed)),
+        )
+        for part in split(puzzle)
+    )
+
+
+def _count_in(answer: Answer) -> int:
+    """The number that an answer gives, unless it is seen to be bad."""
+    verdict = judge_alone(answer)
+    if answer.count is None or verdict.status.failed:
+        raise _PartFailed(verdict.status, verdict.message, answer.puzzle)
+    return answer.count
+
+
+async def _count_on_every_job(
+    progress: Progress, solver: LoadedSolver, session: Session, on_progress: Callable[[], None]
+) -> None:
+    """Fill in `progress.counts`, or raise `_PartFailed`."""
+    puzzle, slots = progress.puzzle.to_puzzle(), session.jobs.slots
+    waiting = [index for index in range(len(progress.parts)) if index not in progress.counts]
+    random.Random(0).shuffle(waiting)  # neighbours cost alike, which would skew the ETA
+
+    limits = session.limits
+    deadline = monotonic() + limits.timeout
+
+    async def lane() -> None:
+        size = 1
+        while waiting:
+            parts = {index: progress.parts[index] for index in waiting[-size:]}
+            del waiting[-size:]
+            began = monotonic()
+            # Once the whole count has timed out, no call should go on for long.
+            left = replace(limits, timeout=deadline - began + _BATCH_SECONDS)
+            batch = partial(_count_batch, solver.prepare("count", puzzle, left), parts)
+            counts = await session.jobs.run(solver.spec, batch)
+            progress.counts.update(counts)
+            waiting.extend(parts.keys() - counts.keys())
+            on_progress()
+            fits = len(counts) * _BATCH_SECONDS / (monotonic() - began)
+            size = max(1, int(min(fits, 8 * size, len(waiting) / (2 * slots))))
+
+    if progress.parts == _WHOLE and waiting:  # asked this way, a solver with state gets its due
+        progress.counts[0] = _count_in(await solver.call("count", puzzle))
+        on_progress()
+        return
+    lanes = [asyncio.ensure_future(lane()) for _ in range(slots)]
+    try:
+        await asyncio.gather(*lanes)
+    finally:
+        for each in lanes:
+            each.cancel()
+
+
+def _count_batch(whole: Call, parts: dict[int, PartRecord], worker: Worker) -> dict[int, int]:
+    """Count parts on one worker. It leaves some undone sooner than run long."""
+    counts, deadline = {}, monotonic() + 1.5 * _BATCH_SECONDS
+    for index, part in parts.items():
+        counts[index] = _count_in(replace(whole, puzzle=part.within(whole.puzzle))(worker))
+        if monotonic() > deadline:
+            break
+    return counts

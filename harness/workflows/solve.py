@@ -1,26 +1,23 @@
 """`solve`: a puzzle's solutions as a stream, each checked before it is shown."""
 
-from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from queue import SimpleQueue
-from threading import Semaphore
+from functools import partial
 
 from harness.execute.pool import Pool
 from harness.execute.worker import Worker
 from harness.judge.answer import Answer
 from harness.judge.boards import Boards
-from harness.judge.checker import Checker
-from harness.judge.verdict import Judge, Verdict
+from harness.judge.verdict import Verdict, judge_alone
 from harness.results.status import Status
-from harness.workflows.entrant import Entrant
-from harness.workflows.lineup import pick_one
-from harness.workflows.session import Session
+from harness.session.loaded_solver import LoadedSolver
+from harness.session.session import Session
+from harness.session.solver_args import pick_one
+from solvers.background import pull
 from solvers.errors import InputError
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
-from solvers.registry import builtin
-from solvers.symmetry import canonical
+from solvers.symmetry.classes import canonical
 
 
 class Solving:
@@ -31,11 +28,19 @@ class Solving:
     ) -> None:
         self._puzzle, self._limit, self._unique, self._session = puzzle, limit, unique, session
         self._task: Task = "first" if limit == 1 else "all"
-        self.entrant = Entrant(pick_one(solver, puzzle, self._task), session)
-        self.verdict = Verdict(Status.OK)
-        self.answered = True
-        """False if it failed, stopped or was silent before all that was asked for was shown."""
+        self.solver = LoadedSolver(pick_one(solver, puzzle, self._task), session)
+        self.verdict: Verdict | None = None
+        """`None` if it was stopped at the limit."""
         self.shown = 0
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status if self.verdict else Status.OK
+
+    @property
+    def answered(self) -> bool:
+        """False if it failed, stopped or was silent before all that was asked for was shown."""
+        return not self.verdict or (self.verdict.answer.finished and not self.status.failed)
 
     def solutions(self) -> Generator[Solution, None, None]:
         with closing(self._batches()) as batches:
@@ -55,45 +60,24 @@ class Solving:
 
     def _batches(self) -> Generator[Boards, None, None]:
         """The worker's watcher runs in a thread, and keeps one batch ahead of the reader."""
-        entrant, limits = self.entrant, self._session.settings.limits
-        if not builtin(entrant.spec):
-            self._session.run(lambda: entrant.introduce(self._task))
-        checker = Checker(self._puzzle, limits.memory)
-        batches: SimpleQueue[Boards | None] = SimpleQueue()
-        room = Semaphore()
+        solver, pool = self.solver, Pool(announce=self._session.announce)
+        if not solver.spec.builtin:
+            self._session.run(lambda: solver.load(self._task))
 
-        def pass_on(boards: Boards) -> bool:
-            wanted = checker.take(boards)
-            if not checker.fault:
-                room.acquire()
-                batches.put(boards)
-            return wanted
+        answers: list[Answer] = []
 
-        def call(worker: Worker) -> Answer:
-            startup = worker.start(limits)
-            if startup.refusal:
-                raise InputError(str(startup.refusal))
-            tasks = (startup.outcome.profile or entrant.profile).tasks
-            task: Task = (
-                self._task if "all" in tasks and "all" in entrant.profile.tasks else "first"
-            )
-            if task != self._task:
-                self._session.warn(f"{entrant.name} finds one solution only, and cannot list more")
-            outcome = worker.call(task, self._puzzle, entrant.profile.reading, limits, pass_on)
-            return Answer.checked(task, outcome, checker)
+        def search(show: Callable[[Boards], None]) -> None:
+            answers.append(pool.run(solver.spec, partial(self._call, show=show)))
 
-        pool = Pool(announce=self._session.announce)
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                ended = thread.submit(pool.run, entrant.spec, call)
-                ended.add_done_callback(lambda _: batches.put(None))
-                while (boards := batches.get()) is not None:
-                    room.release()
-                    yield boards
-                answer = ended.result()
-            finally:
-                pool.close()
-                room.release(4)  # more than the watcher can still ask for once its worker is dead
-        self.verdict = Judge(self._puzzle, [answer]).verdict(answer, entrant.has_solved)
-        unexplained = answer.outcome.reply.silent and not entrant.has_solved
-        self.answered = answer.finished and not unexplained and not self.verdict.status.failed
+        yield from pull(search, pool.close, batch=1)
+        self.verdict = judge_alone(*answers)
+
+    def _call(self, worker: Worker, show: Callable[[Boards], None]) -> Answer:
+        solver, startup = self.solver, worker.start(self._session.limits)
+        if startup.refusal:
+            raise InputError(str(startup.refusal))
+        tasks = (startup.outcome.profile or solver.profile).tasks
+        task: Task = self._task if "all" in tasks and "all" in solver.profile.tasks else "first"
+        if task != self._task:
+            self._session.warn(f"{solver.name} finds one solution only, and cannot list more")
+        return solver.prepare(task, self._puzzle)(worker, show)

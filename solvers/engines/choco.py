@@ -12,10 +12,10 @@ from itertools import combinations
 
 from pychoco.model import Model
 
-from solvers.capacity import require_capacity
-from solvers.engines.rehearsal import rehearse
+from solvers.engines import rehearse
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 from solvers.remainder import Remainder
 
 
@@ -27,11 +27,11 @@ class Choco:
         rehearse(Choco)
 
     def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
-        require_capacity("choco", puzzle)
+        require_supported("choco", puzzle)
         return self._search(puzzle, listing=True)
 
     def first(self, puzzle: Puzzle) -> Solution | None:
-        require_capacity("choco", puzzle)
+        require_supported("choco", puzzle)
         with closing(self._search(puzzle, listing=False)) as solutions:
             return next(solutions, None)
 

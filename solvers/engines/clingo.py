@@ -11,10 +11,10 @@ from contextlib import closing
 
 from clingo import Control
 
-from solvers.capacity import require_capacity
-from solvers.engines.rehearsal import rehearse
+from solvers.engines import rehearse
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 from solvers.remainder import Remainder
 
 RULES = """
@@ -39,11 +39,11 @@ class Clingo:
         rehearse(Clingo)
 
     def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
-        require_capacity("clingo", puzzle)
+        require_supported("clingo", puzzle)
         return self._search(puzzle, LIST_ALL)
 
     def first(self, puzzle: Puzzle) -> Solution | None:
-        require_capacity("clingo", puzzle)
+        require_supported("clingo", puzzle)
         with closing(self._search(puzzle, FIND_ONE)) as solutions:
             return next(solutions, None)
 

@@ -1,4 +1,4 @@
-"""OR-Tools CP-SAT, a clause-learning constraint solver, on either model in `cpsat_models`.
+"""OR-Tools CP-SAT, a clause-learning constraint solver, on a tuned model or the textbook's.
 
 It learns from each dead end, which decides hard blocked boards. For listing, learning is mostly
 overhead, so the tuned search follows a fixed order and forgets its clauses early.
@@ -11,13 +11,12 @@ from contextlib import closing
 
 from ortools.sat.python import cp_model
 
-from solvers.capacity import require_capacity
-from solvers.engines.background import pull
-from solvers.engines.cpsat_models import MODELS
-from solvers.engines.rehearsal import rehearse
-from solvers.option_checks import one_of, whole_number
+from solvers.background import pull
+from solvers.engines import rehearse
+from solvers.errors import one_of, whole_number
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 from solvers.remainder import Remainder
 
 
@@ -31,11 +30,11 @@ class CpSat:
         rehearse(CpSat)
 
     def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
-        require_capacity("cpsat", puzzle)
+        require_supported("cpsat", puzzle)
         return self._search(puzzle, listing=True)
 
     def first(self, puzzle: Puzzle) -> Solution | None:
-        require_capacity("cpsat", puzzle)
+        require_supported("cpsat", puzzle)
         with closing(self._search(puzzle, listing=False)) as solutions:
             return next(solutions, None)
 
@@ -66,3 +65,34 @@ class CpSat:
                 raise RuntimeError(f"CP-SAT stopped unfinished: {solver.status_name(status)}")
 
         yield from pull(search, solver.stop_search)
+
+
+def textbook(model: cp_model.CpModel, remainder: Remainder) -> list[cp_model.LinearExpr]:
+    """An integer per row; the columns, the sums and the differences are all different."""
+    queens = {
+        row: model.new_int_var_from_domain(cp_model.Domain.from_values(columns), f"row {row}")
+        for row, columns in sorted(remainder.options.items())
+    }
+    for slope in (-1, 0, 1):
+        model.add_all_different(queen + slope * row for row, queen in queens.items())
+    return [queens[row] for row in remainder.options]
+
+
+def tuned(model: cp_model.CpModel, remainder: Remainder) -> list[cp_model.LinearExpr]:
+    """A Boolean per open square, and no helper variable, which could repeat a solution."""
+    queen = {square: model.new_bool_var("") for square in remainder.squares()}
+    for line in remainder.straights():
+        model.add_exactly_one(queen[square] for square in line)
+    for line in remainder.diagonals():
+        model.add_at_most_one(queen[square] for square in line)
+    model.add_decision_strategy(
+        list(queen.values()), cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE
+    )
+    return [
+        cp_model.LinearExpr.weighted_sum([queen[row, column] for column in columns], columns)
+        for row, columns in remainder.options.items()
+    ]
+
+
+MODELS = {"tuned": tuned, "textbook": textbook}
+"""Each returns, for every free row, an expression for its queen's column."""

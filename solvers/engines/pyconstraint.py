@@ -12,10 +12,10 @@ from typing import Any
 
 import constraint
 
-from solvers.capacity import require_capacity
-from solvers.option_checks import one_of
+from solvers.errors import one_of
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 from solvers.remainder import Remainder
 
 
@@ -25,12 +25,12 @@ class PyConstraint:
         self.stats: dict[str, int] = {}
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
-        require_capacity("pyconstraint", puzzle)
+        require_supported("pyconstraint", puzzle)
         # The default: a fixed order of rows in python-constraint2, which lists fastest.
         return self._search(puzzle, constraint.Problem())
 
     def first(self, puzzle: Puzzle) -> Solution | None:
-        require_capacity("pyconstraint", puzzle)
+        require_supported("pyconstraint", puzzle)
         smallest_domain_first = constraint.BacktrackingSolver()
         return next(self._search(puzzle, constraint.Problem(smallest_domain_first)), None)
 

@@ -13,11 +13,11 @@ from itertools import combinations
 
 from pysat.solvers import Solver
 
-from solvers.capacity import require_capacity
-from solvers.engines.rehearsal import rehearse
-from solvers.option_checks import one_of
+from solvers.engines import rehearse
+from solvers.errors import one_of
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 from solvers.remainder import Remainder
 
 # Only those that take clauses between calls and keep statistics, which leaves out Kissat.
@@ -37,11 +37,11 @@ class PySat:
         rehearse(PySat)
 
     def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
-        require_capacity("pysat", puzzle)
+        require_supported("pysat", puzzle)
         return self._search(puzzle, listing=True)
 
     def first(self, puzzle: Puzzle) -> Solution | None:
-        require_capacity("pysat", puzzle)
+        require_supported("pysat", puzzle)
         with closing(self._search(puzzle, listing=False)) as solutions:
             return next(solutions, None)
 

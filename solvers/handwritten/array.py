@@ -8,9 +8,9 @@ Cost: O(n) per square tested, and O(n) memory. Solutions come in lexicographic o
 
 from collections.abc import Iterator
 
-from solvers.capacity import require_capacity
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 
 
 class Array:
@@ -18,7 +18,7 @@ class Array:
         self.stats = {"nodes": 0}
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
-        require_capacity("array", puzzle)
+        require_supported("array", puzzle)
         stats = self.stats = {"nodes": 0}
         options = [set(puzzle.columns(row)) for row in range(puzzle.n)]
         last = puzzle.n - 1

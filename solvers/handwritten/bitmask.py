@@ -9,9 +9,9 @@ Cost: a few word operations per queen placed, and O(n) memory. The order is lexi
 
 from collections.abc import Iterator
 
-from solvers.capacity import require_capacity
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 
 
 class Bitmask:
@@ -19,7 +19,7 @@ class Bitmask:
         self.stats = {"nodes": 0}
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
-        require_capacity("bitmask", puzzle)
+        require_supported("bitmask", puzzle)
         stats = self.stats = {"nodes": 0}
         allowed = [sum(1 << column for column in puzzle.columns(row)) for row in range(puzzle.n)]
         queens = [0] * puzzle.n

@@ -7,8 +7,9 @@ queens mends that.
 Cost: O(n). It gives one solution, and cannot steer around a block or a placed queen.
 """
 
-from solvers.protocol import Solution, Unsupported
+from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 
 
 class Construct:
@@ -16,8 +17,7 @@ class Construct:
         self.stats = {"nodes": 0}
 
     def first(self, puzzle: Puzzle) -> Solution | None:
-        if not puzzle.plain:
-            raise Unsupported("construct takes plain boards only")
+        require_supported("construct", puzzle)
         n = puzzle.n
         if n in (2, 3):
             # Queens in adjacent rows stand two or more columns apart. So column 1, which is next

@@ -9,9 +9,9 @@ Cost: O(n²) per queen placed, for the copy, and O(n³) memory. Solutions come i
 
 from collections.abc import Iterator
 
-from solvers.capacity import require_capacity
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 
 DIRECTIONS = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
 OPEN, MARKED = 0, 1
@@ -22,7 +22,7 @@ class Marks:
         self.stats = {"nodes": 0}
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
-        require_capacity("marks", puzzle)
+        require_supported("marks", puzzle)
         stats = self.stats = {"nodes": 0}
         n = puzzle.n
         queens = [0] * n

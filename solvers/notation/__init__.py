@@ -1,1 +1,1 @@
-"""Boards and puzzles, to and from text."""
+"""Puzzle files, and drawings of boards."""

@@ -1,9 +1,9 @@
 """Boards as text: a chequered one to admire, and a numbered one to show a fault on."""
 
 from collections.abc import Callable, Collection, Sequence
+from enum import Enum
 from functools import cache
 
-from solvers.notation.pieces import Piece, arrange, strays
 from solvers.notation.terminal import Look
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle, Square
@@ -11,11 +11,37 @@ from solvers.puzzle import Puzzle, Square
 MAX_DIAGRAM_N = 30
 """The largest numbered diagram that fits 100 columns."""
 
+
+class Piece(Enum):
+    """Each value is the piece's name in a legend."""
+
+    QUEEN = "queen"
+    PLACED = "placed queen"
+    BLOCK = "blocked"
+    QUEEN_ON_BLOCK = "queen on a blocked square"
+
+
 _UNICODE = {Piece.QUEEN: "♛", Piece.PLACED: "♕", Piece.BLOCK: "#", Piece.QUEEN_ON_BLOCK: "X"}
 _ASCII = _UNICODE | {Piece.QUEEN: "Q", Piece.PLACED: "P"}
 _BACKGROUNDS = ("48;5;223", "48;5;173")
 _INKS = {Piece.PLACED: "1;38;5;19", Piece.BLOCK: "38;5;238"}
 _LISTED = 12
+
+
+def arrange(puzzle: Puzzle, board: Sequence[int] = ()) -> dict[Square, Piece]:
+    """The occupied squares. Queens that are off the board are left out."""
+    queens = {(row, column) for row, column in enumerate(board) if 0 <= column < puzzle.n}
+    return (
+        dict.fromkeys(queens, Piece.QUEEN)
+        | dict.fromkeys(puzzle.placed, Piece.PLACED)
+        | dict.fromkeys(puzzle.blocked, Piece.BLOCK)
+        | dict.fromkeys((queens | puzzle.placed) & puzzle.blocked, Piece.QUEEN_ON_BLOCK)
+    )
+
+
+def strays(puzzle: Puzzle, board: Sequence[int]) -> dict[int, int]:
+    """The column of each row whose queen is off the board."""
+    return {row: column for row, column in enumerate(board) if not 0 <= column < puzzle.n}
 
 
 def chequered(puzzle: Puzzle, look: Look) -> Callable[[Solution], str]:

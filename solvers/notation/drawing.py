@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import TextIO
 
-from solvers.errors import InputError, suggest
-from solvers.notation.diagram import chequered, legend
-from solvers.notation.pieces import arrange
+from solvers.errors import InputError, one_of
+from solvers.notation.diagram import arrange, chequered, legend
 from solvers.notation.svg import sheet
 from solvers.notation.terminal import Look
 from solvers.protocol import Solution
@@ -25,8 +24,7 @@ def default_format(n: int) -> str:
 
 def check_format(puzzle: Puzzle, format: str) -> None:
     """Refuse an unknown format, or one that cannot show so large a board."""
-    if format not in FORMATS:
-        raise InputError(f"unknown format {format!r}: {suggest(format, FORMATS)}")
+    one_of("format", format, FORMATS)
     if puzzle.n > _LARGEST.get(format, puzzle.n):
         raise InputError(
             f"n={puzzle.n} is too large for --format {format}, "

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from solvers.errors import suggest
-from solvers.notation.puzzle_syntax import Misread, Scanner, Value
+from solvers.notation.puzzle_syntax import Misread, Tokens, Value
 from solvers.puzzle import MAX_N, Puzzle, Square
 
 Fields = dict[str, Value]
@@ -14,6 +14,7 @@ Located = tuple[int, int, int]
 # Beside n, a file may use the names of one group only.
 _JSON_NAMES = (("blocked", "placed"), ("blocks",))
 _ASSIGNED_NAMES = (("blocks",), ("init",), ("numdiags", "diags"), ("m", "row", "col"))
+_PREDICATES = ("num", "board", "block")
 
 
 @dataclass(frozen=True)
@@ -23,44 +24,44 @@ class Contents:
     """The (k, kind) pairs of a family of excluded diagonals, which `puzzle` does not yet ban."""
 
 
-def read_json(scanner: Scanner) -> Contents:
+def read_json(tokens: Tokens) -> Contents:
     """The project's JSON and PyCSP3's, which both count from 0."""
     fields: Fields = {}
-    scanner.expect("{")
-    while not scanner.accept("}"):
-        _read_field(scanner, fields, _JSON_NAMES, ":")
-        if scanner.token != "}":
-            scanner.expect(",", "}")
-    if not scanner.finished:
-        raise scanner.unexpected("the end of the file, which holds one puzzle")
-    n = _size(fields, scanner.line)
-    blocked = on_board([*_pairs(fields, "blocked"), *_pairs(fields, "blocks")], n, base=0)
-    placed = on_board(_pairs(fields, "placed"), n, base=0)
+    tokens.expect("{")
+    while not tokens.accept("}"):
+        _read_field(tokens, fields, _JSON_NAMES, ":")
+        if tokens.token != "}":
+            tokens.expect(",", "}")
+    if not tokens.finished:
+        raise tokens.unexpected("the end of the file, which holds one puzzle")
+    n = _size(fields, tokens.line)
+    blocked = _on_board([*_pairs(fields, "blocked"), *_pairs(fields, "blocks")], n, base=0)
+    placed = _on_board(_pairs(fields, "placed"), n, base=0)
     return Contents(Puzzle(n, blocked=blocked, placed=placed))
 
 
-def read_assignments(scanner: Scanner) -> Contents:
+def read_assignments(tokens: Tokens) -> Contents:
     """Essence' parameters and MiniZinc data."""
     fields: Fields = {}
-    while not scanner.finished:
-        scanner.accept("letting")
-        _read_field(scanner, fields, _ASSIGNED_NAMES, "=", "be")
-        scanner.accept(";")
-    n = _size(fields, scanner.line)
+    while not tokens.finished:
+        tokens.accept("letting")
+        _read_field(tokens, fields, _ASSIGNED_NAMES, "=", "be")
+        tokens.accept(";")
+    n = _size(fields, tokens.line)
     if fields.keys() & {"numdiags", "diags"}:
         return Contents(Puzzle(n), _diagonals(fields, n))
-    blocked = on_board([*_pairs(fields, "blocks"), *_rows_and_columns(fields)], n, base=1)
-    placed = on_board(_pairs(fields, "init"), n, base=0)
+    blocked = _on_board([*_pairs(fields, "blocks"), *_rows_and_columns(fields)], n, base=1)
+    placed = _on_board(_pairs(fields, "init"), n, base=0)
     return Contents(Puzzle(n, blocked=blocked, placed=placed))
 
 
-def checked_size(n: int, line: int) -> int:
+def _checked_size(n: int, line: int) -> int:
     if not 1 <= n <= MAX_N:
         raise Misread(line, f"n must be from 1 to {MAX_N:,}, not {n}")
     return n
 
 
-def on_board(squares: Iterable[Located], n: int, *, base: int) -> list[Square]:
+def _on_board(squares: Iterable[Located], n: int, *, base: int) -> list[Square]:
     """Count the squares from 0, refusing any that is off the board."""
     shifted = []
     for line, row, column in squares:
@@ -75,9 +76,9 @@ def on_board(squares: Iterable[Located], n: int, *, base: int) -> list[Square]:
 
 
 def _read_field(
-    scanner: Scanner, fields: Fields, groups: tuple[tuple[str, ...], ...], *equals: str
+    tokens: Tokens, fields: Fields, groups: tuple[tuple[str, ...], ...], *equals: str
 ) -> None:
-    line, name = scanner.line, scanner.name()
+    line, name = tokens.line, tokens.name()
     known = ["n", *(name for group in groups for name in group)]
     if name not in known:
         raise Misread(line, f"unknown key {name[:30]!r}: {suggest(name[:30], known)}")
@@ -87,14 +88,14 @@ def _read_field(
     if not any(used.issubset(group) for group in groups):
         other = min(used - {name})
         raise Misread(line, f"{other} and {name} belong to different formats: keep to one")
-    scanner.expect(*equals)
-    fields[name] = scanner.value()
+    tokens.expect(*equals)
+    fields[name] = tokens.value()
 
 
 def _size(fields: Fields, last_line: int) -> int:
     if "n" not in fields:
         raise Misread(last_line, "n, the size of the board, is missing")
-    return checked_size(fields["n"].number("n"), fields["n"].line)
+    return _checked_size(fields["n"].number("n"), fields["n"].line)
 
 
 def _pairs(fields: Fields, name: str) -> Iterator[Located]:
@@ -132,3 +133,47 @@ def _counted(fields: Fields, name: str, *, by: str) -> list[Value]:
     if by in fields and (stated := fields[by].number(by)) != len(items):
         raise Misread(fields[name].line, f"{by} is {stated}, but {name} has {len(items)} entries")
     return items
+
+
+def read_facts(tokens: Tokens) -> Contents:
+    """ASP facts: `num(1..4).` or `board(4).`, then `block(1,2).`, all counted from 1."""
+    numbers: list[tuple[int, range]] = []
+    sizes: list[tuple[int, int]] = []
+    blocks: list[Located] = []
+    while not tokens.finished:
+        line, name = tokens.line, tokens.name()
+        if name not in _PREDICATES:
+            raise Misread(line, f"unknown fact {name[:30]!r}: {suggest(name[:30], _PREDICATES)}")
+        tokens.expect("(")
+        if name == "num":
+            numbers.append((line, tokens.span()))
+        elif name == "board":
+            sizes.append((line, tokens.number()))
+        else:
+            row = tokens.number()
+            tokens.expect(",")
+            blocks.append((line, row, tokens.number()))
+        tokens.expect(")")
+        tokens.expect(".")
+
+    if numbers:
+        sizes.append(_highest(numbers))
+    if not sizes:
+        raise Misread(tokens.line, "the size is missing: add a fact such as num(1..8).")
+    line, n = sizes[0]
+    for other_line, other in sizes:
+        if other != n:
+            raise Misread(other_line, f"the size is {other} here, but {n} on line {line}")
+    return Contents(Puzzle(_checked_size(n, line), blocked=_on_board(blocks, n, base=1)))
+
+
+def _highest(numbers: list[tuple[int, range]]) -> tuple[int, int]:
+    """The line and value of the last `num`, given that they run from 1 without a gap."""
+    highest = last_line = 0
+    for line, span in sorted(numbers, key=lambda number: number[1].start):
+        if span.start < 1:
+            raise Misread(line, f"num({span.start}) is off the board: this format counts from 1")
+        if span.start > highest + 1:
+            raise Misread(line, f"num({highest + 1}) is missing: they must run from 1 to n")
+        highest, last_line = max(highest, span.stop - 1), line
+    return last_line, highest

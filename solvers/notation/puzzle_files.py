@@ -1,4 +1,4 @@
-"""Puzzles from files and folders."""
+"""Puzzles from files and folders. A file's format is told from its text, never from its name."""
 
 import io
 import os
@@ -9,8 +9,9 @@ from pathlib import Path
 
 from solvers.errors import InputError
 from solvers.notation.decoding import open_text
-from solvers.notation.puzzle_formats import parse_puzzle
-from solvers.notation.puzzle_syntax import Misread
+from solvers.notation.puzzle_data import Contents, read_assignments, read_facts, read_json
+from solvers.notation.puzzle_picture import drawn_rows, read_picture, without_comments
+from solvers.notation.puzzle_syntax import Misread, Tokens
 from solvers.notation.terminal import printable
 from solvers.puzzle import Puzzle
 
@@ -27,6 +28,7 @@ _NOT_A_PUZZLE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_SURELY_DATA = re.compile(r'\[\s*\[|\{\s*"|\b(?:num|board|block)\([0-9]', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -117,3 +119,35 @@ def _banning(file: str, n: int, diagonals: Sequence[tuple[int, int]]) -> Puzzle:
 
 def _refusal(where: str, cause: str) -> InputError:
     return InputError(printable(f"{where}: {cause}"))
+
+
+def parse_puzzle(text: str) -> Contents:
+    """A drawing's title may look like data, and a comment like a row, so both are tried."""
+    if not (rows := drawn_rows(text)):
+        return _parse_data(text)
+    try:
+        data = _parse_data(text)
+    except Misread:
+        if _SURELY_DATA.search(without_comments(text)):
+            raise
+        return read_picture(text)
+    try:
+        read_picture(text)
+    except Misread:
+        return data
+    raise Misread(rows[0], "this reads both as a drawn row and as a comment: remove it or the data")
+
+
+def _parse_data(text: str) -> Contents:
+    ahead = Tokens(text)
+    if ahead.finished:
+        raise Misread(ahead.line, "there is no puzzle in this file")
+    first = ahead.take()
+    if first == "{":
+        return read_json(Tokens(text))
+    if ahead.token == "(":
+        return read_facts(Tokens(text))
+    if first in ("letting", "n") or ahead.token in ("=", "be"):
+        return read_assignments(Tokens(text))
+    formats = "JSON, Essence', MiniZinc data, ASP facts, or rows of . # x and Q"
+    raise Misread(Tokens(text).line, f"{first[:30]!r} starts no known format: use {formats}")

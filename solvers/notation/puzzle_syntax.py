@@ -52,7 +52,7 @@ class Value(NamedTuple):
         return first, second
 
 
-class Scanner:
+class Tokens:
     """Reads tokens from left to right. `token` is the next one, in lower case."""
 
     def __init__(self, text: str) -> None:

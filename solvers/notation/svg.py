@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, sqrt
 
-from solvers.notation.pieces import Piece, arrange, strays
+from solvers.notation.diagram import Piece, arrange, strays
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle, Square
 

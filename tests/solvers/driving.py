@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from solvers import Puzzle
 from solvers.loading import load
-from solvers.spec import parse_spec
+from solvers.loading.parsing import parse_spec
 
 SEARCH = """\
 def _boards(n, board=()):

@@ -4,7 +4,7 @@ import io
 from functools import cache
 from itertools import permutations
 
-from solvers.notation.printout import Printout
+from solvers.answers.printout import Printout
 
 
 @cache

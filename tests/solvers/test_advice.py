@@ -6,7 +6,6 @@ import pytest
 
 from solvers import Puzzle, Unsupported, get
 from solvers.advice import suited
-from solvers.capacity import CAPACITIES
 from solvers.protocol import TASKS
 from solvers.registry import BUILTINS, Library
 
@@ -75,7 +74,7 @@ def test_every_solver_that_can_do_the_task_is_named_once(task, installed):
 
 
 def test_simd_refuses_what_the_table_says_it_does():
-    assert CAPACITIES["simd"].n == 32
+    assert BUILTINS["simd"].largest_n == 32
     with pytest.raises(Unsupported, match="n=32"):
         get("simd").count(Puzzle(33))
 

@@ -11,8 +11,7 @@ from itertools import count
 import pytest
 
 from solvers import Puzzle, Unsupported, get
-from solvers.capacity import CAPACITIES
-from solvers.engines.background import BATCH, pull
+from solvers.background import BATCH, pull
 from solvers.registry import BUILTINS
 
 ENGINES = ["cpsat", "pyconstraint", "pysat", "clingo", "choco"]
@@ -36,7 +35,7 @@ def test_first_solves_a_board_that_a_fixed_order_cannot(name):
 def test_one_free_row_too_many_is_refused(name):
     engine(name)
     with pytest.raises(Unsupported, match="rows without a placed queen"):
-        get(name).solve(Puzzle(CAPACITIES[name].free_rows + 1))
+        get(name).solve(Puzzle(BUILTINS[name].most_free_rows + 1))
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@ from random import Random
 import pytest
 
 from solvers import GaveUp, Puzzle, Unsupported, get
-from solvers.capacity import CAPACITIES
 from solvers.handwritten.construct import Construct
 from solvers.handwritten.forward import Forward
 from solvers.handwritten.minconflicts import MinConflicts
+from solvers.registry import BUILTINS
 
 ROW_BY_ROW = ["marks", "array", "bitmask"]
 
@@ -47,7 +47,7 @@ def test_the_row_by_row_solvers_walk_the_same_tree_on_a_constrained_board():
 
 @pytest.mark.parametrize("name", ROW_BY_ROW)
 def test_the_largest_board_fits_the_stack_and_the_next_is_refused(name):
-    n = CAPACITIES[name].n
+    n = BUILTINS[name].largest_n
     full = Construct().first(Puzzle(n))
     assert list(get(name).solve(Puzzle(n, placed=list(enumerate(full))[1:]))) == [full]
     with pytest.raises(Unsupported, match=f"n={n}"):

@@ -4,10 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from harness.judge.answer import Answer
 from harness.judge.checker import Checker
 from harness.results.outcome import Outcome
-from solvers.driver import Reply
 
 
 def answer(puzzle, boards=(), *, task="all", count=None, by=None, stopped=None, **reply):
@@ -15,5 +13,5 @@ def answer(puzzle, boards=(), *, task="all", count=None, by=None, stopped=None, 
     if len(boards):
         checker.take(np.array(boards))
     task = task if count is None else "count"
-    outcome = Outcome(stopped, reply=Reply(count=count, **reply))
-    return replace(Answer.checked(task, outcome, checker), witness=by, builtin=by)
+    outcome = Outcome(stopped, count=count, **reply)
+    return replace(checker.answer(task, outcome), witness=by, builtin=by)

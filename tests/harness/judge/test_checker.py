@@ -6,11 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.judge.answer import Answer
 from harness.judge.boards import BoardSet, decode, encode
 from harness.judge.checker import Checker
-from harness.judge.published import published_classes, published_solutions
-from harness.judge.rules import Rules
+from harness.judge.queens.published import published_classes, published_solutions
+from harness.judge.queens.rules import Rules
 from harness.results.outcome import Outcome
 from solvers import Puzzle, get
 from tests.harness.support import brute_force, is_solution
@@ -39,7 +38,7 @@ def test_both_forms_of_the_rules_agree_with_the_definition_on_every_board(puzzle
     expected = [is_solution(board, puzzle) for board in boards]
     rules = Rules(puzzle)
     assert rules.valid(np.array(boards)).tolist() == expected
-    assert [rules.breach(board) is None for board in boards] == expected
+    assert [rules.fault(board) is None for board in boards] == expected
 
 
 @pytest.mark.parametrize("n", [16, 17, 64, 127, 128, 257])
@@ -112,7 +111,7 @@ def test_a_duplicate_in_a_long_listing_is_found_by_its_end_or_its_doubling(again
 def test_boards_that_outgrow_the_memory_limit_end_the_call():
     checker = Checker(Puzzle(5), memory=100)
     assert not checker.take(np.array(brute_force(Puzzle(5))))
-    answer = Answer.checked("all", Outcome(), checker)
+    answer = checker.answer("all", Outcome())
     assert (answer.outcome.stopped, answer.fault, answer.count) == ("memory", None, None)
 
 

@@ -1,8 +1,9 @@
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
-from harness.judge.verdict import Judge
+from harness.judge.verdict import Judge, judge_alone
 from harness.results.status import Exit, Status, exit_code
 from solvers import Puzzle
 from tests.harness.judge.answers import answer
@@ -107,14 +108,14 @@ CASES = {
 
 @pytest.mark.parametrize(("puzzle", "answers", "expected"), CASES.values(), ids=CASES)
 def test_verdicts(puzzle, answers, expected):
-    judge = Judge(puzzle, answers)
+    judge = Judge(answers)
     assert [judge.verdict(each).status for each in answers] == expected.split()
 
 
 @pytest.mark.parametrize(("n", "expected"), [(3, "ok"), (4, "wrong")])
 def test_silence_from_a_solver_that_can_speak_means_none(n, expected):
-    silent = answer(Puzzle(n), silent=True)
-    assert Judge(Puzzle(n), [silent]).verdict(silent, silence_means_none=True).status == expected
+    silent = replace(answer(Puzzle(n), silent=True), silence_means_none=True)
+    assert judge_alone(silent).status == expected
 
 
 @pytest.mark.parametrize(
@@ -122,7 +123,7 @@ def test_silence_from_a_solver_that_can_speak_means_none(n, expected):
     [(plain(TEN[:3] + TEN[4:]), TEN[3]), (plain(task="first"), TEN[0]), (plain(count=0), TEN[0])],
 )
 def test_the_missing_board_is_the_evidence(short, board):
-    evidence = Judge(PLAIN, [short, plain(TEN)]).verdict(short).evidence
+    evidence = Judge([short, plain(TEN)]).verdict(short).evidence
     assert (evidence.kind, evidence.board) == ("missing", board)
 
 

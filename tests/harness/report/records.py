@@ -4,7 +4,7 @@ import io
 import random
 from statistics import median
 
-from harness.report.formats import write_run
+from harness.report import write_run
 from harness.results.run import (
     Environment,
     Evidence,

@@ -10,7 +10,7 @@ import msgspec
 import pytest
 from markdown_it import MarkdownIt
 
-from harness.report.formats import RUN_FORMATS, write_run, write_verification
+from harness.report import RUN_FORMATS, write_run, write_verification
 from harness.results.run import Run
 from harness.results.status import Status
 from harness.results.verification import Grade, Verification

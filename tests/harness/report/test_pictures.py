@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness.report.pictures import check_pictures
+from harness.report.pictures import Pictures
 from solvers import InputError
 from tests.harness.report.records import (
     default_results,
@@ -57,17 +57,17 @@ def test_the_suffix_chooses_the_file_type(name, magic, tmp_path):
 
 def test_a_picture_that_could_not_be_made_is_refused_up_front(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"\.svg, \.png or \.pdf"):
-        check_pictures(tmp_path / "a.gif", None)
+        Pictures.checked(tmp_path / "a.gif", None, None)
     monkeypatch.setitem(sys.modules, "jinja2", None)
-    check_pictures(tmp_path / "a.svg", None)
+    Pictures.checked(tmp_path / "a.svg", None, None)
     with pytest.raises(InputError, match=re.escape('needs jinja2: pip install ".[report]"')):
-        check_pictures(None, tmp_path / "a.html")
+        Pictures.checked(None, tmp_path / "a.html", None)
 
 
 def test_checking_imports_nothing_heavy():
     code = (
-        "import sys, pathlib, harness.report.formats, harness.report.pictures as p;"
-        "p.check_pictures(pathlib.Path('a.svg'), pathlib.Path('a.html'));"
+        "import sys, harness.report, harness.report.pictures as p;"
+        "p.Pictures.checked('a.svg', 'a.html', None);"
         "sys.exit(any(name in sys.modules for name in ('matplotlib', 'jinja2', 'tabulate')))"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -4,10 +4,9 @@ import re
 import pytest
 from rich.cells import cell_len
 
-from harness.report.formats import write_run, write_verification
-from harness.report.wording import duration
-from harness.results.explanation import explain_grade
+from harness.report import write_run, write_verification
 from harness.results.run import SolverRecord
+from harness.results.wording import duration
 from tests.harness.report.records import (
     default_results,
     failing_run,
@@ -139,7 +138,7 @@ def test_a_verification_has_a_row_a_solver_and_an_unbroken_command(monkeypatch):
 
 
 def test_a_grade_is_explained_in_plain_ascii():
-    text = explain_grade(verification().results[1])
+    text = str(verification().results[1].explain())
     assert text.startswith("bad.py: wrong on n=4 (task all)\n  it put a queen on the blocked")
     assert "   0  . [X] .  .\n" in text
     assert text.isascii()

@@ -3,7 +3,7 @@ import io
 import pytest
 from msgspec.structs import replace
 
-from harness.report.formats import write_diff
+from harness.report import write_diff
 from harness.results.diff import diff_runs
 from harness.results.run import Environment, PuzzleRecord, SolverRecord
 from solvers import InputError

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from solvers import Puzzle
-from solvers.notation.puzzle_formats import parse_puzzle
+from solvers.notation.puzzle_files import parse_puzzle
 from solvers.notation.puzzle_syntax import Misread
 
 

@@ -1,0 +1,51 @@
+"""Show the built-in and installed solvers.
+
+examples:
+  python -m harness list
+  python -m harness list --load --format json
+"""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from harness.cli import flags
+from harness.results.status import Exit
+from solvers.notation.terminal import encodable, printable
+
+
+def configure(parser: ArgumentParser) -> None:
+    flags.add_format(parser, ("table", "json"))
+    parser.add_argument(
+        "--load", action="store_true", help="load every solver, to find any that is broken"
+    )
+
+
+def run(arguments: Namespace) -> Exit:
+    from harness.workflows.list_solvers import list_solvers
+
+    listings = list_solvers(arguments.load)
+    if arguments.format == "json":
+        print(json.dumps([asdict(listing) for listing in listings], indent=2))
+        return Exit.PASSED
+
+    from tabulate import tabulate
+
+    rows = [
+        (
+            printable(each.name),
+            printable(each.description),
+            "any" if len(each.tasks) == 3 else " ".join(each.tasks),
+            printable((each.library or "") if each.available else "unavailable"),
+        )
+        for each in listings
+    ]
+    lines = [tabulate(rows, ("solver", "what it is", "tasks", "library"), disable_numparse=True)]
+    problems = [
+        printable(f"{each.name} is {each.problem}" + (f": {each.install}" if each.install else ""))
+        for each in listings
+        if not each.available
+    ]
+    print(encodable("\n".join([*lines, "", *problems]).rstrip(), sys.stdout))
+    return Exit.PASSED

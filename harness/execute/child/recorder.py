@@ -1,0 +1,156 @@
+"""What a worker records of a call: its boards, its time and memory, and the speed of its core."""
+
+import os
+import reprlib
+import resource
+import struct
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from time import (
+    perf_counter,  # bound before any solver is loaded, so none can replace it
+    process_time,
+)
+from typing import Any, NoReturn
+
+from harness.execute.wire import BoardBuffer, column_code
+from solvers.answers.reading import Malformed
+
+_brief = reprlib.Repr()
+_brief.maxtuple = _brief.maxlist = 16
+_brief.maxother = 60
+
+
+class Recorder:
+    """A `Sink`. `hand_over` returns once the buffer is empty; `reject` ends the call for good."""
+
+    def __init__(
+        self,
+        n: int,
+        buffer: BoardBuffer,
+        hand_over: Callable[[], None],
+        reject: Callable[[Malformed], NoReturn],
+    ) -> None:
+        self.seconds = 0.0
+        self.waited = 0.0
+        self.boards = 0
+        self.reused_board = False
+        self._n, self._buffer, self._hand_over, self._reject = n, buffer, hand_over, reject
+        self._layout = struct.Struct(f"{n}{column_code(n)}")
+        self._capacity = max(1, BoardBuffer.BATCH // self._layout.size) * self._layout.size
+        self._filled = 0
+        self._started = 0.0
+        self._previous: object = None
+
+    def start(self) -> None:
+        self._started = perf_counter()
+
+    def stop(self) -> None:
+        self.seconds += perf_counter() - self._started
+
+    def board(self, board: Any) -> None:
+        if type(board) is not tuple:
+            self._inspect(board)
+        if self._filled == self._capacity:
+            self._make_room()
+        try:
+            self._layout.pack_into(self._buffer.data, self._filled, *board)
+        except (struct.error, TypeError, OverflowError):
+            self._refuse(board)
+        self._publish(1)
+
+    def array(self, boards: Any) -> None:
+        if not hasattr(boards, "dtype"):
+            self._reject(Malformed(f"arrays gave {_brief.repr(boards)}, not a NumPy array"))
+        if not self._fits_whole(boards):
+            for board in boards.tolist() if boards.ndim else [boards.item()]:
+                self.board(board)
+            return
+        packed = boards.astype(column_code(self._n), order="C")
+        while len(packed):
+            if self._filled == self._capacity:
+                self._make_room()
+            room = (self._capacity - self._filled) // self._layout.size
+            some, packed = packed[:room], packed[room:]
+            self._buffer.data[self._filled : self._filled + some.nbytes] = some.data.cast("B")
+            self._publish(len(some))
+
+    def _fits_whole(self, boards: Any) -> bool:
+        """Whether a cast keeps every value. If not, it could make a wrong board right."""
+        if boards.dtype.kind not in "iu" or boards.shape[1:] != (self._n,) or not len(boards):
+            return False
+        return bool(boards.min() >= 0 and boards.max() < self._n)
+
+    def _publish(self, boards: int) -> None:
+        self.boards += boards
+        self._filled += boards * self._layout.size
+        self._buffer.filled[0] = self._filled
+
+    def _make_room(self) -> None:
+        since = perf_counter()
+        self._hand_over()
+        self.waited += perf_counter() - since
+        self._filled = 0
+
+    def _inspect(self, board: Any) -> None:
+        if not _is_sequence(board):
+            self._refuse(board)
+        self.reused_board |= board is self._previous
+        self._previous = board
+
+    def _refuse(self, board: Any) -> NoReturn:
+        shown, size = f"board {self.boards + 1} is {_brief.repr(board)}", None
+        if not _is_sequence(board):
+            problem = f"not a sequence of {self._n} columns"
+        elif len(board) != self._n:
+            problem, size = f"which has {len(board)} columns, not {self._n}", len(board)
+        elif all(isinstance(column, int) for column in board):
+            problem = f"but columns run from 0 to {self._n - 1}"
+        else:
+            problem = "but columns must be integers"
+        self._reject(Malformed(f"{shown}, {problem}", size=size))
+
+
+def _is_sequence(board: Any) -> bool:
+    """Sets and dicts would unpack too, but not to columns in row order."""
+    if isinstance(board, Sequence):
+        return not isinstance(board, str)
+    return getattr(board, "ndim", None) == 1
+
+
+def cpu_seconds() -> float:
+    """CPU time of all its threads, and of the children that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return process_time() + children.ru_utime + children.ru_stime
+
+
+def reference_seconds() -> float:
+    """The time of a fixed scrap of work. On a shared machine it can double from second to second.
+
+    Saved runs are compared by it, so the work must never change.
+    """
+    times = []
+    for _ in range(3):
+        began = perf_counter()
+        sum(abs(row - column) != row for row in range(12) for column in range(12))
+        times.append(perf_counter() - began)
+    return min(times)
+
+
+class PeakMemory:
+    """Linux's high-water mark of resident memory. `ru_maxrss` would be the parent's."""
+
+    def __init__(self) -> None:
+        self._status = self._reset = -1
+        with suppress(OSError):
+            self._status = os.open("/proc/self/status", os.O_RDONLY)
+            self._reset = os.open("/proc/self/clear_refs", os.O_WRONLY)
+
+    def reset(self) -> None:
+        with suppress(OSError):
+            os.write(self._reset, b"5")
+
+    def read(self) -> int | None:
+        """Bytes since `reset`, or `None` where the system does not say."""
+        with suppress(OSError, IndexError):
+            return 1024 * int(os.pread(self._status, 4096, 0).partition(b"VmHWM:")[2].split()[0])
+        return None

@@ -1,0 +1,133 @@
+"""The worker process: it loads one solver, then answers calls until it is killed."""
+
+import faulthandler
+import io
+import os
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from time import perf_counter
+from typing import NoReturn
+
+from harness.execute.child.fingerprint import Identity
+from harness.execute.child.recorder import PeakMemory, Recorder, cpu_seconds, reference_seconds
+from harness.execute.failures import explain_exception
+from harness.execute.wire import BoardBuffer, Signal
+from harness.results.outcome import Outcome, Profile, Startup
+from solvers.answers.reading import Malformed
+from solvers.errors import InputError, Unavailable
+from solvers.loading import load
+from solvers.loading.driver import Driver, ProtocolDriver
+from solvers.loading.spec import Spec
+from solvers.protocol import Task
+from solvers.puzzle import Puzzle
+
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+class _Server:
+    driver: Driver
+
+    def __init__(self, channel: Connection, buffer: BoardBuffer) -> None:
+        self._channel, self._buffer = channel, buffer
+        self._pid = os.getpid()
+        self._peak = PeakMemory()
+
+    def run(self) -> NoReturn:
+        self._send(self._load(self._channel.recv()))
+        while True:
+            task, puzzle, self.driver.reading = self._channel.recv()
+            self._send(self._call(task, puzzle))
+
+    def _load(self, spec: Spec) -> Startup:
+        try:
+            self.driver = load(spec)
+            identity = self._identity = Identity(spec)
+            return Startup(Outcome(profile=self._profile()), identity.version, identity.fingerprint)
+        except BaseException as error:
+            refusal = error if type(error) in (InputError, Unavailable) else None
+            return Startup(Outcome(*explain_exception(error)), refusal=refusal)
+
+    def _call(self, task: Task, puzzle: Puzzle) -> Outcome:
+        recorder = Recorder(puzzle.n, self._buffer, self._hand_over, self._reject)
+        try:
+            self.driver.prepare(task, puzzle)
+            self._peak.reset()
+            self._send(Signal.STARTED)
+            cpu, wall = cpu_seconds(), perf_counter()
+            reply = self.driver.answer(task, puzzle, recorder)
+            wall, cpu = perf_counter() - wall, cpu_seconds() - cpu
+        except BaseException as error:
+            return self._failure(error, recorder.boards)
+        our_own_work = wall - recorder.seconds - recorder.waited
+        return Outcome(
+            **vars(reply),
+            profile=self._profile(),
+            seconds=recorder.seconds,
+            cpu_seconds=max(0.0, cpu - our_own_work),
+            reference_seconds=reference_seconds(),
+            peak_bytes=self._peak.read(),
+            reused_board=recorder.reused_board,
+        )
+
+    def _failure(self, error: BaseException, boards: int = 0) -> Outcome:
+        outcome = Outcome(*explain_exception(error, boards), profile=self._profile())
+        if isinstance(error, Malformed):
+            return replace(outcome, board_size=error.size, board_repeated=error.repeated)
+        return outcome
+
+    def _profile(self) -> Profile:
+        solver = self.driver
+        return Profile(
+            style=solver.style,
+            takes_puzzles=solver.takes_puzzles,
+            tasks=solver.tasks,
+            own_tasks=solver.own_tasks,
+            reading=solver.reading,
+            lists_two_ways=isinstance(solver, ProtocolDriver) and solver.lists_two_ways,
+            fingerprinted=self._identity.covers_its_code,
+        )
+
+    def _hand_over(self) -> None:
+        self._send(Signal.BUFFER_FULL)
+        self._channel.recv()
+
+    def _reject(self, error: Exception) -> NoReturn:
+        # Unwinding would run the solver's own handlers, which might swallow the error or hang.
+        self._send(self._failure(error))
+        self._channel.recv()
+        raise EOFError
+
+    def _send(self, message: object) -> None:
+        if os.getpid() != self._pid:  # the solver forked, and its child came back here
+            os._exit(0)
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):
+                stream.flush()
+        self._channel.send(message)
+
+
+def serve(channel: int, buffer: int) -> None:
+    os.set_inheritable(channel, False)
+    server = _Server(Connection(channel), BoardBuffer(buffer))
+    os.close(buffer)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True, encoding="utf-8", errors="replace")
+    faulthandler.enable()
+    _adopt_orphans()
+    try:
+        server.run()
+    except (EOFError, OSError):
+        from solvers.loading.process_tree import kill_session
+
+        kill_session(os.getpid())
+
+
+def _adopt_orphans() -> None:
+    """Keep a descendant whose parent has exited in this process's tree, where it can be found."""
+    if sys.platform == "linux":
+        with suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)

@@ -1,0 +1,169 @@
+"""Naming the bug behind wrong answers, when the evidence shows it.
+
+Each wrong answer yields `Clues`: the causes that fit it, each with the weight of its support. A
+cause is named only if it fits every wrong answer of that solver, with enough weight in all.
+"""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+import numpy as np
+
+from harness.judge.answer import Answer
+from harness.judge.boards import Boards, BoardSet
+from harness.judge.queens.published import published_classes, published_solutions
+from harness.judge.queens.rules import Rules
+from solvers.puzzle import Puzzle
+
+_ENOUGH = 3
+_LARGEST_DIAGNOSED = 32
+_WIDESPREAD = 0.4
+
+
+class Cause(StrEnum):
+    FROM_ONE = "columns are counted from 1, not 0"
+    REPEATED = "the same board is repeated (is one list reused, not copied?)"
+    SUM_DIAGONAL = "one diagonal direction is unchecked (row + column)"
+    DIFFERENCE_DIAGONAL = "one diagonal direction is unchecked (row - column)"
+    NO_DIAGONALS = "diagonals are not checked"
+    NEIGHBOURS = "only neighbouring rows are checked"
+    TRANSPOSED = "rows and columns are swapped (transposed)"
+    MIRRORED = "boards are mirrored"
+    MIRROR_SHORTCUT = "a symmetry shortcut is used on an asymmetric puzzle"
+    BLOCKS_IGNORED = "blocked squares are ignored"
+    PLACED_IGNORED = "placed queens are ignored"
+    STOPS_EARLY = "it stops after the first solution (if it is meant to, use --task first)"
+    ONE_PER_CLASS = "it gives one solution per symmetry class"
+
+
+Clues = dict[Cause, int]
+
+_IGNORED = (Cause.BLOCKS_IGNORED, Cause.PLACED_IGNORED)
+
+
+def diagnose(all_clues: Iterable[Clues]) -> str | None:
+    """The causes that all of one solver's wrong answers point to."""
+    all_clues = list(all_clues)
+    causes = [
+        cause
+        for cause in Cause
+        if all(cause in clues for clues in all_clues)
+        and sum(clues[cause] for clues in all_clues) >= _ENOUGH
+    ]
+    # Any rearranged solution also looks like one that ignores the puzzle, so the narrower wins.
+    if Cause.TRANSPOSED in causes or Cause.MIRRORED in causes:
+        causes = [cause for cause in causes if cause not in _IGNORED]
+    if tuple(causes) == _IGNORED:
+        return "blocked squares and placed queens are ignored"
+    return ", or ".join(causes) or None
+
+
+def find_clues(answer: Answer, known: BoardSet, all_known: bool) -> Clues:
+    """The causes that fit one wrong answer, given the valid boards that are `known`."""
+    if answer.outcome.board_repeated:
+        return {Cause.REPEATED: _ENOUGH}
+    # Where there is just one solution, a reused list has no chance to show.
+    lone = {Cause.REPEATED: 0} if published_solutions(answer.puzzle) == 1 else {}
+    if answer.sample is None:
+        # An empty listing is symmetric too, though that shows nothing.
+        empty = {Cause.MIRROR_SHORTCUT: 0} if answer.listed and not answer.puzzle.plain else {}
+        return lone | empty | _shortfall_clues(answer, known)
+    boards = np.unique(answer.sample, axis=0).astype(np.int64)
+    if len(boards) == 1 < len(answer.sample):
+        return {Cause.REPEATED: _ENOUGH}
+    return lone | _board_clues(boards, answer, known, all_known)
+
+
+def _board_clues(boards: Boards, answer: Answer, known: BoardSet, all_known: bool) -> Clues:
+    puzzle = answer.puzzle
+    if boards.min() < 0 or boards.max() >= puzzle.n:
+        return {Cause.FROM_ONE: _ENOUGH} if Rules(puzzle).valid(boards - 1).all() else {}
+    attacked = int((~Rules(Puzzle(puzzle.n)).valid(boards)).sum())
+    if attacked:
+        return _attack_clues(boards, attacked)
+    return _shortfall_clues(answer, known) | _constraint_clues(boards, answer, known, all_known)
+
+
+def _attack_clues(boards: Boards, attacked: int) -> Clues:
+    n = boards.shape[1]
+    if n > _LARGEST_DIAGNOSED:
+        return {}
+    upper, lower = np.triu_indices(n, 1)
+    down, right = lower - upper, boards[:, lower] - boards[:, upper]
+    # For each pair of rows, whether any board has queens there that attack along that line.
+    columns, sums, differences = ((right == slope * down).any(axis=0) for slope in (0, -1, 1))
+    attacks = columns | sums | differences
+    gaps = set(down[attacks].tolist())
+    # A missing rule lets through more bad boards than good, with attacks all over them.
+    rife = 2 * attacked >= len(boards) and attacks.mean() >= _WIDESPREAD
+    fits_and_shown = {
+        Cause.SUM_DIAGONAL: (not (columns | differences).any(), True),
+        Cause.DIFFERENCE_DIAGONAL: (not (columns | sums).any(), True),
+        Cause.NEIGHBOURS: (1 not in gaps, 2 in gaps),
+        Cause.NO_DIAGONALS: (not columns.any(), (sums & differences).any() and len(gaps) == n - 1),
+    }
+    return {
+        cause: attacked if rife and shown else 0
+        for cause, (fits, shown) in fits_and_shown.items()
+        if fits
+    }
+
+
+def _shortfall_clues(answer: Answer, known: BoardSet) -> Clues:
+    if not answer.finished or answer.task == "first":
+        return {}
+    puzzle, clues = answer.puzzle, {}
+    total = published_solutions(answer.puzzle) or len(known)
+    if answer.count == 1 and total > 1:
+        clues[Cause.STOPS_EARLY] = total - 1
+    if answer.count and answer.count == published_classes(puzzle) and _all_unalike(answer):
+        clues[Cause.ONE_PER_CLASS] = total - answer.count
+    if not puzzle.plain and answer.count and answer.count == published_solutions(Puzzle(puzzle.n)):
+        clues |= _ignored(bool(puzzle.blocked), bool(puzzle.placed), _ENOUGH)
+    return clues
+
+
+def _constraint_clues(boards: Boards, answer: Answer, known: BoardSet, all_known: bool) -> Clues:
+    """For boards that would all be right on a plain board."""
+    puzzle, n = answer.puzzle, answer.puzzle.n
+    rules = Rules(puzzle)
+    valid = rules.valid(boards)
+    if valid.all() and (puzzle.plain or not answer.listed):
+        return {}
+    whole = not answer.outcome.stopped and answer.task != "first" and len(boards) == answer.received
+    comparable = whole and all_known
+    weight = _ENOUGH if comparable else int((~valid).sum())
+
+    clues = {}
+    mirrored = n - 1 - boards
+    for cause, images in (
+        (Cause.TRANSPOSED, boards.argsort(axis=1)),
+        (Cause.MIRRORED, mirrored),
+        (Cause.MIRRORED, boards[:, ::-1]),
+    ):
+        if rules.valid(images).all() and (not comparable or len(boards) == len(known)):
+            clues[cause] = weight
+    if not valid.all() and (not comparable or valid.sum() == len(known)):
+        on_blocks = not Rules(Puzzle(n, blocked=puzzle.blocked)).valid(boards).all()
+        off_queens = not Rules(Puzzle(n, placed=puzzle.placed)).valid(boards).all()
+        clues |= _ignored(on_blocks, off_queens, int((~valid).sum()))
+    symmetric = whole and np.array_equal(np.unique(mirrored, axis=0), boards)
+    if symmetric and (valid | rules.valid(mirrored)).all():
+        clues[Cause.MIRROR_SHORTCUT] = 1
+    return clues
+
+
+def _ignored(blocks: bool, placed: bool, weight: int) -> Clues:
+    return {cause: weight for cause, fits in zip(_IGNORED, (blocks, placed), strict=True) if fits}
+
+
+def _all_unalike(answer: Answer) -> bool:
+    """Whether no board of its sample is a rotation or reflection of another."""
+    if answer.sample is None:
+        return True
+    boards = answer.sample.astype(np.int64)
+    images = [boards, boards.argsort(axis=1)]
+    images += [image[:, ::-1] for image in images]
+    images += [boards.shape[1] - 1 - image for image in images]
+    classes = {min(map(tuple, family)) for family in np.stack(images, axis=1).tolist()}
+    return len(classes) == len(boards)

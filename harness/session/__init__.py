@@ -1,0 +1,1 @@
+"""What the commands share: arguments, loaded solvers, checked calls, witnesses and verdicts."""

@@ -1,0 +1,70 @@
+"""From what the user typed or passed to the specs of the solvers that will run."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from harness.results.storage import as_saved
+from harness.session.puzzle_args import names_files
+from solvers.advice import compared_by_default, suited
+from solvers.errors import InputError
+from solvers.loading.kinds import PythonObject
+from solvers.loading.parsing import parse_spec, split_specs
+from solvers.loading.spec import Spec
+from solvers.notation.puzzle_files import NamedPuzzle
+from solvers.protocol import Task
+from solvers.puzzle import Puzzle
+from solvers.registry import entries, lookup, plugins
+
+
+def pick_solvers(wanted: object, warn: Callable[[str], None]) -> list[Spec]:
+    """`wanted` is a spec, a path, a Python solver, or any number of those."""
+    several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+    items = list(wanted) if several else [wanted]  # type: ignore[call-overload]
+    specs = [replace(s, name=as_saved(s.name)) for item in items for s in _expand(item, warn)]
+    named = {spec.name for spec in specs if spec.named}
+    by_name: dict[str, Spec] = {}
+    for spec in specs:
+        if spec.named and (name := spec.name) in by_name:
+            raise InputError(f"two solvers are called {name}: label one, as in other={name}")
+        if spec.named or spec.name not in named:
+            by_name[spec.name] = spec
+    if not by_name:
+        raise InputError("no solver is given: name one, such as bitmask or mine.py")
+    return list(by_name.values())
+
+
+def pick_one(wanted: str | None, puzzle: Puzzle, task: Task) -> Spec:
+    """The solver that the user named, or else the best one for the puzzle."""
+    if wanted is None:
+        if not (names := suited(puzzle, task)):
+            hint = "" if task == "first" else ": for one solution, use solve --limit 1"
+            raise InputError(f"no built-in solver can search a board of n={puzzle.n:,}{hint}")
+        wanted = names[0]
+    first, *others = pick_solvers(wanted, warn=lambda text: None)
+    if others:
+        raise InputError(f"--solver takes one solver, but {wanted} is {len(others) + 1}")
+    return first
+
+
+def default_solvers(
+    task: Task, puzzles: list[NamedPuzzle], warn: Callable[[str], None]
+) -> list[Spec]:
+    names = compared_by_default([each.puzzle for each in puzzles], task, names_files(puzzles))
+    return list(_available([*names, *plugins()], warn))
+
+
+def _expand(item: object, warn: Callable[[str], None]) -> Iterator[Spec]:
+    if not isinstance(item, str | os.PathLike):
+        yield PythonObject.of(item)
+        return
+    for text in split_specs(os.fspath(item)):
+        yield from _available(entries(), warn) if text == "all" else parse_spec(text).expand()
+
+
+def _available(names: Iterable[str], warn: Callable[[str], None]) -> Iterator[Spec]:
+    for entry in map(lookup, names):
+        if entry.library and not entry.available:
+            warn(f"{entry.name} is left out, as its library is missing: {entry.library.install}")
+        else:
+            yield replace(parse_spec(entry.name), named=False)

@@ -1,0 +1,152 @@
+"""`compare`: cross-check solvers on the same puzzles, and time them."""
+
+import math
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from harness.execute.machine import describe_machine
+from harness.report.pictures import Pictures
+from harness.results import storage
+from harness.results.run import LimitsRecord, PuzzleRecord, Run, SolverRecord
+from harness.session.observer import Observer
+from harness.session.puzzle_args import Numbers, Sources, gather_puzzles
+from harness.session.session import Autosave, Session, stopped_early
+from harness.session.solver_args import default_solvers, pick_solvers
+from harness.workflows.compare.run_builder import RunBuilder
+from harness.workflows.compare.scheduler import Scheduler, refuse_listing
+from solvers.errors import InputError, one_of, whole_number
+from solvers.loading.spec import Spec
+from solvers.notation.puzzle_files import NamedPuzzle
+from solvers.protocol import TASKS, Task
+from solvers.puzzle import Square
+
+_DEFAULT_SIZES = "4..12"
+
+
+def compare(
+    solvers: object = None,
+    puzzles: Sources | None = None,
+    *,
+    n: Numbers | None = None,
+    block: Iterable[Square] = (),
+    place: Iterable[Square] = (),
+    diagonals: Numbers | None = None,
+    task: Task = "all",
+    repeat: int | None = None,
+    fresh: bool = False,
+    timeout: float | None = 60,
+    witness_timeout: float | None = 60,
+    memory: int | str | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+    save: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    force: bool = False,
+    html: str | os.PathLike[str] | None = None,
+    plot: str | os.PathLike[str] | None = None,
+    observer: Observer | None = None,
+) -> Run:
+    """Run each solver on each puzzle, in worker processes, and judge every answer.
+
+    `solvers` are specs, functions, classes or objects; `puzzles` are sizes, `Puzzle`s or paths.
+    The other arguments mirror the command's flags. Bad input raises `InputError`, and Ctrl-C
+    raises `Interrupted`, which holds what had finished.
+    """
+    one_of("task", task, TASKS)
+    repeat = None if repeat is None else whole_number("--repeat", repeat, least=1)
+    session = Session(observer, timeout, witness_timeout, memory, jobs, scheduler)
+    sizes = _DEFAULT_SIZES if puzzles is None and n is None else n
+    named = gather_puzzles(puzzles, sizes, block, place, diagonals)
+    if solvers is None:
+        specs = default_solvers(task, named, session.warn)
+    else:
+        specs = pick_solvers(solvers, session.warn)
+    refusals = [refuse_listing(task, each.puzzle, session.limits.memory) for each in named]
+    if all(refusals):
+        raise InputError(refusals[0])
+    if refusal := next(filter(None, refusals), None):
+        session.warn(refusal)
+
+    path = None if save is None else Path(save)
+    pictures = Pictures.checked(plot, html, sparing=path)
+    plan = _plan(session, specs, named, task, repeat, fresh)
+    builder = RunBuilder(plan, _open_saved(path, resume, force))
+    return _run_and_save(Scheduler(session, specs, named, builder), session, path, pictures)
+
+
+def _run_and_save(
+    scheduler: Scheduler, session: Session, path: Path | None, pictures: Pictures
+) -> Run:
+    stop: BaseException | None = None
+
+    def so_far() -> Run:
+        scheduler.judge_unfinished()
+        return scheduler.builder.build(False, session.warnings)
+
+    autosave = Autosave(path, lambda: scheduler.calls, so_far) if path else None
+    try:
+        session.run(scheduler.run, autosave)
+    except (KeyboardInterrupt, InputError) as error:
+        if not scheduler.calls:  # there is nothing to show, and no reason to touch the file
+            raise
+        stop = error
+    scheduler.judge_unfinished()
+    for doubt in scheduler.builder.doubts():
+        session.warn(doubt)
+    run = scheduler.builder.build(stop is None, session.warnings)
+    try:
+        if path:
+            storage.save(run, path)
+        if stop is None:
+            pictures.write(run)
+    except InputError as error:
+        stop = error
+    if stop:
+        raise stopped_early(stop, run) from None
+    return run
+
+
+def _open_saved(path: Path | None, resume: bool, force: bool) -> Run | None:
+    if path is None:
+        if resume or force:
+            raise InputError(f"--{'resume' if resume else 'force'} needs a file: add --save FILE")
+        return None
+    if resume and force:
+        raise InputError("--resume keeps the saved results and --force discards them: choose one")
+    storage.check_writable(path)
+    if not path.exists() or force:
+        return None
+    if not resume:
+        raise InputError(f"{path} already exists: add --resume to go on, or --force to replace it")
+    return storage.load_run(path)
+
+
+def _plan(
+    session: Session,
+    specs: Sequence[Spec],
+    puzzles: Sequence[NamedPuzzle],
+    task: Task,
+    repeat: int | None,
+    fresh: bool,
+) -> Run:
+    timeout, witness_timeout = (
+        limits.timeout if limits.timeout < math.inf else None
+        for limits in (session.limits, session.witness_limits)
+    )
+    return Run(
+        task=task,
+        complete=False,
+        environment=describe_machine(),
+        limits=LimitsRecord(
+            timeout=timeout,
+            witness_timeout=witness_timeout,
+            memory=session.limits.memory,
+            jobs=session.local_jobs,
+            repeat=repeat,
+            fresh=fresh,
+        ),
+        solvers={s.name: SolverRecord(spec=s.text, named=s.named) for s in specs},
+        puzzles={named.name: PuzzleRecord.of(named.puzzle) for named in puzzles},
+        results=[],
+    )

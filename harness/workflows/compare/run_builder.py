@@ -1,0 +1,198 @@
+"""The results so far, new ones and saved ones that still stand, and the `Run` that they make."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+from statistics import median
+from typing import Self
+
+from msgspec.structs import replace
+
+from harness.judge.answer import Answer
+from harness.judge.queens.diagnosis import Clues, diagnose
+from harness.judge.verdict import Verdict
+from harness.results.outcome import Outcome
+from harness.results.run import LimitsRecord, PuzzleRecord, Result, Run, SolverRecord
+from harness.results.status import Status
+from harness.results.timing import timing_warnings
+from harness.results.wording import listing
+from harness.session.loaded_solver import LoadedSolver
+from solvers.errors import InputError
+from solvers.loading.spec import Spec
+from solvers.protocol import Task
+from solvers.puzzle import Puzzle
+
+_FINISHED = (Status.OK, Status.UNCONFIRMED, Status.DISPUTED)
+
+
+class RunBuilder:
+    """`plan` is a run with no results yet. What `saved` holds is kept unless it is out of date."""
+
+    def __init__(self, plan: Run, saved: Run | None) -> None:
+        self.plan = plan
+        self.saved = saved or plan
+        if self.saved.task != plan.task:
+            raise InputError(
+                f"the saved run is for --task {self.saved.task}: resume it with that task"
+            )
+        self._puzzles: dict[str, PuzzleRecord] = self.saved.puzzles | plan.puzzles
+        self._solvers: dict[str, SolverRecord] = self.saved.solvers | plan.solvers
+        self._results: dict[str, dict[str, Result]] = defaultdict(dict)  # by solver, then puzzle
+        self._clues: dict[str, dict[str, Clues]] = defaultdict(dict)
+        self._loaded: dict[str, LoadedSolver] = {}
+        for result in self.saved.results:
+            same_puzzle = self.saved.puzzles[result.puzzle] == self._puzzles[result.puzzle]
+            asked = result.solver in plan.solvers and result.puzzle in plan.puzzles
+            if same_puzzle and (not asked or _still_stands(result, self.saved.limits, plan.limits)):
+                self._results[result.solver][result.puzzle] = result
+
+    def add_solver(self, solver: LoadedSolver) -> None:
+        """Record a solver that has been loaded, and drop its saved results if it has changed."""
+        self._loaded[solver.name] = solver
+        before = self.saved.solvers.get(solver.name)
+        if not (before and before.fingerprint and before.fingerprint == solver.fingerprint):
+            self._results[solver.name].clear()
+
+    def drop_solver(self, solver: str) -> None:
+        if not self._results[solver]:
+            del self._solvers[solver]
+
+    def results_on(self, puzzle: str) -> dict[str, Result]:
+        return {name: found[puzzle] for name, found in self._results.items() if puzzle in found}
+
+    def add(self, result: Result, clues: Clues | None = None) -> None:
+        """It replaces any earlier result. `clues` are for one that has just been found wrong."""
+        limits = self.plan.limits
+        if result.status.hit_limit:
+            timed_out = result.status is Status.TIMEOUT
+            result = replace(result, limit=limits.timeout if timed_out else limits.memory)
+        self._results[result.solver][result.puzzle] = result
+        self._clues[result.solver].pop(result.puzzle, None)
+        if clues is not None:
+            self._clues[result.solver][result.puzzle] = clues
+
+    def doubts(self) -> Iterator[str]:
+        """Warnings that take all the results to see."""
+        results, hosts = self._in_order(), defaultdict(set)
+        yield from timing_warnings(results, self.plan.limits.jobs)
+        for result in results:
+            if result.seconds is not None and result.host:
+                hosts[result.puzzle].update(result.host.split(", "))
+        if mixed := [puzzle for puzzle in self._puzzles if len(hosts[puzzle]) > 1]:
+            yield (
+                f"the solvers were not all timed on one host for {listing(mixed)}, "
+                "so compare those times with care"
+            )
+        if absent := [name for name in self.saved.solvers if name not in self.plan.solvers]:
+            yield (
+                f"the saved results of {listing(absent)} are kept as they were: "
+                "name a solver to have it checked for changes"
+            )
+
+        if gaps := self._gaps():
+            yield (
+                f"the saved run lacks, or has only outdated results for, {listing(gaps)}: "
+                "resume it with all its solvers and puzzles"
+            )
+
+    def build(self, complete: bool, warnings: Iterable[str]) -> Run:
+        diagnoses = {name: self._diagnosis(name) for name in self._solvers}
+        results = [
+            replace(result, diagnosis=diagnoses[result.solver])
+            if result.puzzle in self._clues[result.solver]
+            else result
+            for result in self._in_order()
+        ]
+        return replace(
+            self.plan,
+            complete=complete and not self._gaps(),
+            solvers={name: self._solver_record(name) for name in self._solvers},
+            puzzles=self._puzzles,
+            results=results,
+            warnings=tuple(warnings),
+        )
+
+    def _in_order(self) -> list[Result]:
+        places = product(self._puzzles, [self._results[solver] for solver in self._solvers])
+        return [results[puzzle] for puzzle, results in places if puzzle in results]
+
+    def _gaps(self) -> list[str]:
+        """What the saved run had or meant to have, which this one neither keeps nor asks for."""
+        saved, plan = self.saved, self.plan
+        had = ((result.solver, result.puzzle) for result in saved.results)
+        return [
+            f"{solver} on {puzzle}"
+            for solver, puzzle in (had if saved.complete else product(saved.solvers, saved.puzzles))
+            if puzzle not in self._results[solver]
+            and not (solver in plan.solvers and puzzle in plan.puzzles)
+        ]
+
+    def _diagnosis(self, solver: str) -> str | None:
+        clues = self._clues[solver]
+        return (self._loaded[solver].ignores_n or diagnose(clues.values())) if clues else None
+
+    def _solver_record(self, name: str) -> SolverRecord:
+        if not (solver := self._loaded.get(name)):
+            return self.saved.solvers.get(name, self._solvers[name])
+        return replace(
+            self._solvers[name],
+            version=solver.startup.version,
+            fingerprint=solver.fingerprint,
+            startup_seconds=solver.startup.outcome.seconds,
+            notes=solver.notes,
+        )
+
+
+def _still_stands(result: Result, then: LimitsRecord, now: LimitsRecord) -> bool:
+    """For a result whose solver and puzzle are unchanged. A skip costs nothing to decide anew."""
+    match result.status:
+        case Status.TIMEOUT:
+            return not raised(result.limit or then.timeout, now.timeout)
+        case Status.MEMORY:
+            return not raised(result.limit or then.memory, now.memory)
+        case Status.ERROR | Status.SKIPPED:
+            return False
+        case status if status in _FINISHED:
+            enough = len(result.samples) >= (now.repeat or 1) and then.fresh >= now.fresh
+            return enough and result.count is not None
+    return True
+
+
+def raised(then: float | None, now: float | None) -> bool:
+    return (now or math.inf) > (then or math.inf)
+
+
+@dataclass(frozen=True)
+class SavedAnswer:
+    """A saved result that finished. Its boards are gone, so it is judged as a bare count."""
+
+    result: Result
+    answer: Answer
+
+    @classmethod
+    def of(cls, result: Result, task: Task, puzzle: Puzzle, spec: Spec | None) -> Self | None:
+        """`spec` is given only for a solver that has been loaded, and found unchanged."""
+        if result.status not in _FINISHED or result.count is None:
+            return None
+        return cls(result, Answer.without_boards(task, puzzle, Outcome(count=result.count), spec))
+
+    def differs_from(self, new: Answer) -> bool:
+        digests = {self.result.digest, new.digest} - {None}
+        return self.result.count != new.count or len(digests) > 1
+
+    def rejudged(self, verdict: Verdict) -> Result:
+        """It can be confirmed or refuted, but never loses a confirmation that it had."""
+        if verdict.status is Status.WRONG:
+            unproved = replace(self.result, seconds=None, confirmed_by=None)
+            return replace(unproved, status=Status.WRONG, message=verdict.message)
+        if self.result.status is Status.OK or verdict.status is not Status.OK:
+            return self.result
+        return replace(
+            self.result,
+            status=Status.OK,
+            confirmed_by=verdict.confirmed_by,
+            seconds=median(self.result.samples),
+            message="",
+        )

@@ -1,0 +1,109 @@
+"""One solver on one puzzle: its calls, which of them are samples, and the result they make."""
+
+from collections.abc import Iterable, Mapping
+from statistics import median
+
+from harness.judge.answer import Answer
+from harness.judge.verdict import Verdict, judge_alone
+from harness.results.outcome import Outcome
+from harness.results.run import Result
+from harness.results.status import Status
+from harness.session.loaded_solver import LoadedSolver
+from solvers.notation.puzzle_files import NamedPuzzle
+
+_BUDGET_SECONDS = 0.3
+_MOST_SAMPLES = 7
+_WARM_UP_MATTERS_BELOW = 0.05
+_ONE_OFF_WORK_UP_TO = 5.0
+
+
+class Samples:
+    """`repeat` is the number of samples to take, or `None` for as many as a small budget allows."""
+
+    def __init__(self, solver: LoadedSolver, named: NamedPuzzle, repeat: int | None) -> None:
+        self._solver, self._named, self._repeat = solver, named, repeat
+        self.answers: list[Answer] = []
+        """The first answer, and the first to differ from it, which ends the calls."""
+        self._outcomes: list[Outcome] = []
+        self._hosts: set[str] = set()
+        self._cost = 0.0
+        self._warm_ups = 0
+        self._failed = False
+
+    def add(self, answer: Answer) -> None:
+        if not self.answers:
+            self._warm_ups = int(self._is_warm_up(answer))
+            self._failed = not answer.finished or judge_alone(answer).status.failed
+        if not self.answers or _gist(answer) != _gist(self.answers[0]):
+            self.answers.append(answer)
+        self._outcomes.append(answer.outcome)
+        self._hosts.add(answer.host)
+        self._cost += answer.cost
+
+    @property
+    def wants_more(self) -> bool:
+        if self._failed or len(self.answers) > 1:
+            return False
+        calls = len(self._outcomes)
+        samples = calls - self._warm_ups
+        if self._repeat or not samples:
+            return samples < (self._repeat or 1)
+        return samples < _MOST_SAMPLES and self._cost * (calls + 1) / calls <= _BUDGET_SECONDS
+
+    def worst(self, verdicts: Mapping[Answer, Verdict]) -> Verdict:
+        own = (verdicts[answer] for answer in self.answers)
+        return min(own, key=lambda each: (each.status is Status.OK, each.status.precedence))
+
+    def result(self, verdict: Verdict) -> Result:
+        answer = verdict.answer
+        finished = [outcome for outcome in self._outcomes if not outcome.stopped]
+        sampled = finished[self._warm_ups :] or finished
+        samples = tuple(outcome.seconds for outcome in sampled)
+        peaks = [outcome.peak_bytes for outcome in self._outcomes if outcome.peak_bytes]
+        return Result(
+            puzzle=self._named.name,
+            n=self._named.puzzle.n,
+            solver=self._solver.name,
+            status=verdict.status,
+            count=answer.count,
+            confirmed_by=verdict.confirmed_by,
+            seconds=median(samples) if verdict.status is Status.OK else None,
+            samples=samples,
+            peak_bytes=max(peaks, default=None),
+            digest=answer.digest if answer.task == "all" else None,
+            stats=dict(answer.outcome.stats),
+            message=self._which_call(answer) + verdict.message,
+            evidence=verdict.evidence,
+            first_seconds=finished[0].seconds if finished else None,
+            cpu_seconds=_median(outcome.cpu_seconds for outcome in sampled),
+            reference_seconds=_median(outcome.reference_seconds for outcome in sampled),
+            host=", ".join(sorted(self._hosts)) or None,
+            diagonals=self._named.diagonals,
+        )
+
+    def _is_warm_up(self, first: Answer) -> bool:
+        """Whether the first call is too cold to be a sample, and cheap enough to make again."""
+        seconds, cold = first.outcome.seconds, not first.previous
+        if self._solver.fresh:
+            return False
+        # Built-in solvers do their one-off work off the clock; others may import or compile late.
+        if cold and self._solver.profile.style == "protocol" and not self._solver.spec.builtin:
+            return seconds < _ONE_OFF_WORK_UP_TO
+        return seconds < _WARM_UP_MATTERS_BELOW and (cold or self._repeat != 1)
+
+    def _which_call(self, answer: Answer) -> str:
+        if len(self.answers) == 1:
+            return ""
+        calls = len(self._outcomes)
+        if answer is self.answers[0]:
+            return f"on call 1 (call {calls} answered differently): "
+        return f"on a repeat (call {calls}, after {calls - 1} with no such fault): "
+
+
+def _median(values: Iterable[float]) -> float | None:
+    values = list(values)
+    return median(values) if values else None
+
+
+def _gist(answer: Answer) -> tuple[object, ...]:
+    return answer.finished, answer.outcome.silent, answer.count, answer.digest

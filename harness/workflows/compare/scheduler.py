@@ -1,0 +1,211 @@
+"""The loop of `compare`: which call is made when."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from itertools import compress
+
+from harness.execute.pool import MOST_SOLVERS_AT_ONCE
+from harness.judge.answer import Answer
+from harness.judge.checker import listing_bytes
+from harness.judge.verdict import Judge, Verdict
+from harness.results.outcome import Outcome
+from harness.results.status import Status
+from harness.results.wording import memory_size
+from harness.session.judging import judge_answers
+from harness.session.loaded_solver import LoadedSolver
+from harness.session.session import Session
+from harness.workflows.compare.run_builder import RunBuilder, SavedAnswer, raised
+from harness.workflows.compare.samples import Samples
+from solvers.loading.spec import Spec
+from solvers.notation.puzzle_files import NamedPuzzle
+from solvers.protocol import Task
+from solvers.puzzle import Puzzle
+
+
+@dataclass
+class _PuzzleState:
+    """All that has been answered so far on one puzzle."""
+
+    named: NamedPuzzle
+    samples: dict[str, Samples] = field(default_factory=dict)
+    saved: dict[str, SavedAnswer] = field(default_factory=dict)
+    witnesses: list[Answer] = field(default_factory=list)
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [*self._new_answers, *(saved.answer for saved in self.saved.values())]
+
+    def contradicted(self) -> list[str]:
+        """The solvers whose saved answers differ from a new one: their boards are needed."""
+        new = [answer for answer in (*self._new_answers, *self.witnesses) if answer.finished]
+        return [name for name, saved in self.saved.items() if any(map(saved.differs_from, new))]
+
+    @property
+    def _new_answers(self) -> list[Answer]:
+        return [answer for samples in self.samples.values() for answer in samples.answers]
+
+
+class Scheduler:
+    """Solvers go in groups small enough to keep a worker each, and a group goes puzzle by puzzle.
+
+    A repeat joins the back of the queue of jobs, so a puzzle's solvers take their samples
+    round-robin, and any drift in the machine's speed falls on them all alike.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        specs: Sequence[Spec],
+        puzzles: Sequence[NamedPuzzle],
+        builder: RunBuilder,
+    ) -> None:
+        self.builder = builder
+        self.calls = 0
+        self._session, self._puzzles, self._plan = session, puzzles, builder.plan
+        self._solvers = [LoadedSolver(spec, session, self._plan.limits.fresh) for spec in specs]
+        self._awaiting_a_group: dict[str, _PuzzleState] = {}
+        self._under_way: dict[str, _PuzzleState] = {}
+        self._ceilings: dict[str, tuple[int, Status]] = {}
+        self._in_size_order: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._last_cost: dict[str, float] = defaultdict(float)
+        self._done, self._total = 0, len(specs) * len(puzzles)
+
+    async def run(self) -> None:
+        for start in range(0, len(self._solvers), MOST_SOLVERS_AT_ONCE):
+            await self._run_group(self._solvers[start : start + MOST_SOLVERS_AT_ONCE])
+
+    def judge_unfinished(self) -> None:
+        """Give the puzzles that are under way their results so far, for a run that may end here."""
+        for state in self._under_way.values():
+            if answers := state.answers:
+                self._record(state, map(Judge(answers, state.witnesses).verdict, answers))
+
+    async def _run_group(self, group: list[LoadedSolver]) -> None:
+        last = group[-1] is self._solvers[-1]
+        group = list(compress(group, await asyncio.gather(*map(self._load, group))))
+
+        async def run_puzzle(named: NamedPuzzle) -> None:
+            state = self._awaiting_a_group.pop(named.name, None) or _PuzzleState(named)
+            self._under_way[named.name] = state
+            await self._run_puzzle(state, group)
+            del self._under_way[named.name]
+            if not last:  # its boards may yet refute a solver of a later group, or be refuted
+                self._awaiting_a_group[named.name] = state
+
+        slots = self._session.jobs.slots
+        await self._session.for_each(self._puzzles, run_puzzle, 1 if slots == 1 else 4 * slots)
+
+    async def _load(self, solver: LoadedSolver) -> bool:
+        """Whether it takes part."""
+        self._session.observer.progress(self._done, self._total, f"loading {solver.name}")
+        await solver.load(self._plan.task)
+        if solver.startup.outcome.stopped and not solver.spec.named:
+            reason = solver.startup.outcome.message.partition("\n")[0]
+            self._session.warn(f"{solver.name} is broken, and left out: it {reason}")
+            self.builder.drop_solver(solver.name)
+            self._total -= len(self._puzzles)
+            return False
+        self.builder.add_solver(solver)
+        return True
+
+    async def _run_puzzle(self, state: _PuzzleState, group: list[LoadedSolver]) -> None:
+        puzzle, results = state.named.puzzle, self.builder.results_on(state.named.name)
+        missing = [solver for solver in group if solver.name not in results]
+        self._done += len(group) - len(missing)
+        specs = {solver.name: solver.spec for solver in group}
+        for name, result in results.items():
+            if name in specs or name not in self._plan.solvers:  # else it is in another group
+                self._note_limit(name, puzzle, result.status)
+                if saved := SavedAnswer.of(result, self._plan.task, puzzle, specs.get(name)):
+                    state.saved[name] = saved
+        await asyncio.gather(*(self._measure(solver, state) for solver in missing))
+        await self._rerun_contradicted(state)
+        ask = not state.witnesses and bool(missing or self._may_confirm_saved(state))
+        while answers := state.answers:
+            verdicts = await judge_answers(self._session, answers, state.witnesses, ask=ask)
+            if not await self._rerun_contradicted(state):
+                self._record(state, verdicts)
+                break
+            ask = False
+
+    def _record(self, state: _PuzzleState, verdicts: Iterable[Verdict]) -> None:
+        by_answer = {verdict.answer: verdict for verdict in verdicts}
+        for samples in state.samples.values():
+            worst = samples.worst(by_answer)
+            clues = worst.clues if worst.status is Status.WRONG else None
+            self.builder.add(samples.result(worst), clues)
+        for saved in state.saved.values():
+            self.builder.add(saved.rejudged(by_answer[saved.answer]))
+
+    def _may_confirm_saved(self, state: _PuzzleState) -> bool:
+        run, now = self.builder.saved, self._plan.limits
+        tried = run.complete and not raised(run.limits.witness_timeout, now.witness_timeout)
+        return not tried and any(s.result.status is not Status.OK for s in state.saved.values())
+
+    async def _rerun_contradicted(self, state: _PuzzleState) -> bool:
+        """Whether there was any."""
+        names = state.contradicted()
+        solvers = [solver for solver in self._solvers if solver.name in names]
+        for solver in solvers:
+            del state.saved[solver.name]
+            self._total += 1
+            await self._measure(solver, state)
+        return bool(solvers)
+
+    async def _measure(self, solver: LoadedSolver, state: _PuzzleState) -> None:
+        named, task, puzzle = state.named, self._plan.task, state.named.puzzle
+        # A larger plain board waits to hear whether a smaller one hit a limit.
+        async with (
+            self._in_size_order[solver.name] if self._grows_with_n(puzzle) else nullcontext()
+        ):
+            self._session.observer.progress(self._done, self._total, named.name)
+            if outcome := self._known_outcome(solver, puzzle):
+                answer = Answer.without_boards(task, puzzle, outcome)
+            else:
+                # With several jobs the slowest go first, or one would run alone at the end.
+                priority = self._last_cost[solver.name] * (self._session.jobs.slots > 1)
+                answer = await solver.call(task, puzzle, priority=priority)
+            self._note_limit(solver.name, puzzle, answer.outcome.stopped)
+        self._last_cost[solver.name] = answer.cost
+        samples = state.samples[solver.name] = Samples(solver, named, self._plan.limits.repeat)
+        while True:
+            samples.add(answer)
+            self.calls += 1
+            if not samples.wants_more:
+                break
+            answer = await solver.call(task, puzzle)
+        self._done += 1
+        self._session.observer.progress(self._done, self._total, named.name)
+
+    def _known_outcome(self, solver: LoadedSolver, puzzle: Puzzle) -> Outcome | None:
+        """How a call would end, if that is known without making it."""
+        if solver.startup.outcome.stopped:
+            return solver.startup.outcome
+        n, limit = self._ceilings.get(solver.name, (puzzle.n, Status.OK))
+        if self._grows_with_n(puzzle) and n < puzzle.n:
+            kind = "time" if limit is Status.TIMEOUT else "memory"
+            return Outcome(Status.SKIPPED, f"n={n} already hit the {kind} limit")
+        refusal = refuse_listing(self._plan.task, puzzle, self._session.limits.memory)
+        return Outcome(Status.MEMORY, refusal) if refusal else None
+
+    def _grows_with_n(self, puzzle: Puzzle) -> bool:
+        """Whether the work is sure to grow with n, as it is not for `first`."""
+        return puzzle.plain and self._plan.task != "first"
+
+    def _note_limit(self, solver: str, puzzle: Puzzle, status: Status | None) -> None:
+        if status and status.hit_limit and self._grows_with_n(puzzle):
+            ceiling = puzzle.n, status
+            self._ceilings[solver] = min(self._ceilings.get(solver, ceiling), ceiling)
+
+
+def refuse_listing(task: Task, puzzle: Puzzle, memory: int) -> str | None:
+    """Why a listing is bound not to fit in memory, if it is."""
+    if task != "all" or (needed := listing_bytes(puzzle)) <= memory:
+        return None
+    return (
+        f"checking every solution of n={puzzle.n} takes {memory_size(needed)}, over the memory "
+        f"limit of {memory_size(memory)}: use --task count"
+    )

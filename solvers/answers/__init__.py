@@ -1,0 +1,1 @@
+"""From what a stranger's solver returns or prints to boards."""

@@ -1,1 +1,0 @@
-"""A user's function or program, made to look like a solver."""

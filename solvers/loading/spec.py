@@ -1,0 +1,114 @@
+"""A spec, which names a solver and its options, and the checks on those options."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from solvers.answers.reading import Reading
+from solvers.errors import InputError, suggest
+from solvers.loading.driver import Driver
+from solvers.registry import Entry
+
+Option = str | int | float | bool | None
+
+READING_OPTIONS: dict[str, tuple[Option, ...]] = {
+    "gives": ("boards", "board", "count"),
+    "via": ("return", "print"),
+    "shape": ("columns", "pairs", "grid"),
+    "base": (0, 1),
+}
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What all kinds of spec share. `kinds.py` has a subclass for each."""
+
+    name: str
+    """What results call it: the label if there is one, otherwise the text as typed."""
+    target: str
+    """A solver's name, a path, a module or a command."""
+    member: str | None = None
+    options: dict[str, Option] = field(default_factory=dict)
+    text: str = ""
+    """The spec as typed, without its label."""
+    named: bool = field(default=True, compare=False)
+    """Whether the user asked for this very solver, so that it must run and pass."""
+
+    can_be_typed: ClassVar[bool] = True
+    takes_member: ClassVar[bool] = False
+
+    @property
+    def entry(self) -> Entry | None:
+        """Its entry in the registry, if it has one."""
+        return None
+
+    @property
+    def builtin(self) -> str | None:
+        """Its name, if it is a built-in solver."""
+        return entry.name if (entry := self.entry) and entry.builtin else None
+
+    @property
+    def witness(self) -> str | None:
+        """Its name, if it is a complete built-in solver with default options."""
+        return entry.name if (entry := self.entry) and entry.complete and not self.options else None
+
+    def expand(self) -> list["Spec"]:
+        """The solvers that it names, or an `InputError` if there are none. Nothing is run."""
+        return [self]
+
+    def load(self) -> Driver:
+        raise NotImplementedError
+
+    def files(self) -> set[Path]:
+        """The user's own files that it may use, found without running it."""
+        return set()
+
+    def loaded_files(self) -> list[Path]:
+        """The files of the solver that this process has just loaded, without its libraries."""
+        return []
+
+    def paths(self) -> dict[str, Path]:
+        """The words in it that stand for the user's files and folders, with their full paths."""
+        return {}
+
+    def with_paths(self, places: Mapping[str, str]) -> Self:
+        """The same solver on a machine where each word of `paths` is somewhere else."""
+        return self
+
+    def with_option(self, key: str, value: str) -> Self:
+        opened = f"{self.text.removesuffix(']')}," if self.options else f"{self.text}["
+        return replace(self, options={**self.options, key: value}, text=f"{opened}{key}={value}]")
+
+
+def parameters(receiver: Callable[..., Any]) -> list[inspect.Parameter] | None:
+    """The parameters of a callable, or `None` if it is compiled and does not tell."""
+    try:
+        return list(inspect.signature(receiver).parameters.values())
+    except (TypeError, ValueError):
+        return None
+
+
+def check_options(
+    spec: Spec, accepted: Iterable[inspect.Parameter], also: Iterable[str] = ()
+) -> None:
+    """Refuse an option that is neither a parameter in `accepted` nor a name in `also`."""
+    accepted = list(accepted)
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted):
+        return
+    known = [p.name for p in accepted if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+    known += also
+    for name in spec.options:
+        if name not in known:
+            raise InputError(f"unknown option {name!r} in {spec.text}: {suggest(name, known)}")
+
+
+def split_reading(spec: Spec) -> tuple[Reading, Mapping[str, Option]]:
+    """Part the options that say how to read a solver from those that are meant for it."""
+    overrides: dict[str, Any] = {k: v for k, v in spec.options.items() if k in READING_OPTIONS}
+    for name, value in overrides.items():
+        if value not in READING_OPTIONS[name] or isinstance(value, bool | float):
+            choices = " or ".join(map(str, READING_OPTIONS[name]))
+            raise InputError(f"bad option {name}={value} in {spec.text}: {name} is {choices}")
+    return Reading(**overrides), {k: v for k, v in spec.options.items() if k not in overrides}

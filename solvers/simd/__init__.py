@@ -1,0 +1,5 @@
+"""The bitboard search, compiled, on many boards at once in the lanes of a vector register."""
+
+from solvers.simd.solver import Simd
+
+__all__ = ["Simd"]
