@@ -1,5 +1,6 @@
 """Errors in what the user asked for, and the words that messages are made of."""
 
+import re
 import signal
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
@@ -41,3 +42,9 @@ def whole_number(what: str, value: object, least: int, most: int | None = None) 
 
 def signal_name(number: int) -> str:
     return next((known.name for known in signal.Signals if known == number), f"signal {number}")
+
+
+def name_python_2(message: str) -> str:
+    """An error's message, with its cause if that is a name which only Python 2 has."""
+    is_old = re.search(r"name '(xrange|raw_input|unichr|long)' is not defined", message)
+    return f"{message} (it is written for Python 2)" if is_old else message

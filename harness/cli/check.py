@@ -14,6 +14,7 @@ from harness.cli import flags
 from harness.cli.streams import Display, deliver
 from harness.results.status import Exit, exit_code
 from solvers.errors import InputError
+from solvers.loading.spec import check_pattern
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,6 +23,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--base", choices=("0", "1"), help="what columns count from (default: as the boards show)"
     )
+    for flag, what in (("--board", "a board"), ("--total", "the number of solutions")):
+        parser.add_argument(flag, metavar="REGEX", help=f"its first group holds {what}")
     flags.add_puzzles(parser)
     flags.add_judging_limits(parser.add_argument_group("limits"))
 
@@ -36,7 +39,11 @@ def run(arguments: Namespace) -> Exit:
     if others:
         raise InputError(f"check takes one puzzle, not {len(others) + 1}: name just one")
     session = Session(Display(), None, arguments.witness_timeout, arguments.memory)
-    reading = Reading(base=None if arguments.base is None else 1 if arguments.base == "1" else 0)
+    reading = Reading(
+        base=arguments.base and int(arguments.base),
+        board=arguments.board and check_pattern("--board", arguments.board),
+        total=arguments.total and check_pattern("--total", arguments.total),
+    )
     piped = arguments.file == "-"
     name = "standard input" if piped else arguments.file
     with nullcontext(sys.stdin.buffer) if piped else Path(name).open("rb") as stream:

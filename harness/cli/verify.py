@@ -2,7 +2,7 @@
 
 examples:
   python -m harness verify mine.py
-  python -m harness verify homework/ --format csv
+  python -m harness verify homework/ --html grades.html
   python -m harness verify 'cmd:./a.out {n}' --n 1..10 --task count
 """
 
@@ -20,13 +20,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "solvers", nargs="+", metavar="SPEC", help="names, files, folders or 'cmd:PROGRAM {n}'"
     )
-    parser.add_argument("--n", default="1..8", metavar="SIZES", help="board sizes (default: 1..8)")
+    parser.add_argument(
+        "--n",
+        metavar="SIZES",
+        help="board sizes (default: 1..8, and plain 9 and 10 if time allows)",
+    )
     flags.add_task(parser, None, "each that it offers")
     parser.add_argument(
         "--cases", type=int, default=200, metavar="N", help="random puzzles (default: 200)"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="their seed (default: 0)")
     flags.add_format(parser, VERIFICATION_FORMATS)
+    parser.add_argument("--html", metavar="FILE", help="write a page to hand back")
     flags.add_limits(parser, timeout=5, jobs=None)
 
 
@@ -41,6 +46,7 @@ def run(arguments: Namespace) -> Exit:
                 task=arguments.task,
                 cases=arguments.cases,
                 seed=arguments.seed,
+                html=arguments.html,
                 observer=display,
                 **flags.limit_arguments(arguments),
             )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.results.status import Status
 from solvers.answers.reading import Malformed, Unreadable
-from solvers.errors import Unavailable, signal_name
+from solvers.errors import Unavailable, name_python_2, signal_name
 from solvers.protocol import GaveUp, Unsupported
 
 _OUR_PACKAGES = tuple(f"{Path(__file__).parents[2] / name}/" for name in ("harness", "solvers"))
@@ -18,13 +18,15 @@ _LONGEST_LINE = 300
 _TAIL_LINES = 8
 
 
-class Stop(Exception):
+class Stop(BaseException):
     """Ends a call from outside the solver. The arguments are a status and a message."""
 
 
 def explain_exception(error: BaseException, boards: int = 0) -> tuple[Status, str]:
     """The status and message for an exception that came after so many boards."""
     match error:
+        case Stop():
+            return error.args[0], error.args[1]
         case Unsupported() if boards:
             return Status.ERROR, f"raised Unsupported after yielding a board: {_text(error)}"
         case Unsupported():
@@ -42,7 +44,7 @@ def explain_exception(error: BaseException, boards: int = 0) -> tuple[Status, st
         case SystemExit():
             return Status.ERROR, f"called sys.exit({error.code!r}) part-way{_locate(error)}"
     headline, _, rest = f"{type(error).__name__}: {_text(error)}".rstrip(": ").partition("\n")
-    return Status.ERROR, f"raised {headline}{_locate(error)}\n{rest}".rstrip()
+    return Status.ERROR, f"raised {name_python_2(headline)}{_locate(error)}\n{rest}".rstrip()
 
 
 def explain_death(code: int | None, output: str) -> str:

@@ -1,5 +1,6 @@
 """Live workers. Imports dominate a worker's start, so it is kept for its solver's next call."""
 
+import tempfile
 import threading
 from collections.abc import Callable
 from typing import TypeVar
@@ -26,6 +27,9 @@ class Pool:
         self._busy: set[Worker] = set()
         self._lock = threading.Lock()
         self._closed = False
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="queens-harness-", ignore_cleanup_errors=True
+        )
 
     def run(self, spec: Spec, work: Callable[[Worker], T], fresh: bool = False) -> T:
         """Do `work` with a worker for `spec`: if `fresh`, with one that has made no call."""
@@ -49,6 +53,7 @@ class Pool:
             worker.process.kill()
         for worker in idle:
             worker.process.close()
+        self._scratch.cleanup()
 
     def _borrow(self, spec: Spec, fresh: bool) -> Worker:
         with self._lock:
@@ -59,7 +64,7 @@ class Pool:
             ]
             if fit:
                 self._idle.remove(fit[-1])
-            worker = fit[-1] if fit else Worker(spec, self._announce)
+            worker = fit[-1] if fit else Worker(spec, self._scratch.name, self._announce)
             self._busy.add(worker)
             return worker
 

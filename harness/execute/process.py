@@ -14,13 +14,18 @@ from pathlib import Path
 from harness.execute.child.serve import serve
 from harness.execute.wire import BoardBuffer
 from solvers.loading.process_tree import ProcessTree, kill_session
+from solvers.loading.scratch import VARIABLE
 
+_DEFAULTS = {
+    "PYTHONHASHSEED": "0",  # the same verdict on every run
+    "MPLBACKEND": "Agg",  # no window waits to be closed
+}
 _KEPT_OUTPUT = 16_384
 _STALLED_MESSAGE_SECONDS = 10
 
 
 class WorkerProcess:
-    def __init__(self) -> None:
+    def __init__(self, scratch: str) -> None:
         ours, theirs = socket.socketpair()
         for end in (ours, theirs):
             end.setblocking(True)  # whatever default timeout the caller has set
@@ -39,11 +44,17 @@ class WorkerProcess:
             stderr=output,
             pass_fds=(theirs.fileno(), buffer),
             start_new_session=True,
-            env={"PYTHONHASHSEED": "0", **os.environ},  # the same verdict on every run
+            env=_DEFAULTS | os.environ | {VARIABLE: scratch},
         )
         # The sentinel's input closes when the harness dies, even by SIGKILL.
         self._sentinel = subprocess.Popen(
-            ["/bin/sh", "-c", 'read _; exec "$@"', "sh", *_python(kill_session, self._worker.pid)],
+            [
+                "/bin/sh",
+                "-c",
+                'read _; "$@"; rm -rf "$0"',
+                scratch,
+                *_python(kill_session, self._worker.pid),
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

@@ -12,6 +12,8 @@ class Signal(Enum):
     """From the worker: the solver is warm, and its time limit starts now."""
     BUFFER_FULL = auto()
     BUFFER_EMPTIED = auto()
+    LEARN = auto()
+    """To the worker: find out how its solver is run and read."""
 
 
 def column_code(n: int) -> str:

@@ -1,7 +1,7 @@
 """The harness's handle on a worker: it makes calls, and enforces the limits on them."""
 
 import select
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any
@@ -21,8 +21,9 @@ from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
 _TICK = 0.04
-_LEAST_STARTUP_SECONDS = 5
-_BUILTIN_STARTUP_SECONDS = 600
+_GRACE_SECONDS = 1
+_LONGEST_PROBE = 20
+_MOST_PROBES = 40
 _HARMLESS = (None, Status.SKIPPED, Status.GAVE_UP)
 OnBoards = Callable[[NDArray[Any]], bool]
 """Takes a k×n array of boards as they were yielded, and says whether to carry on."""
@@ -81,10 +82,10 @@ class _Collector:
 class Worker:
     """One solver in one process. It is killed after any failure, and then is of no more use."""
 
-    def __init__(self, spec: Spec, announce: Callable[[str], None] = lambda text: None) -> None:
+    def __init__(self, spec: Spec, scratch: str, announce: Callable[[str], None]) -> None:
         self.spec = spec
         self.last_call: tuple[Task, Puzzle] | None = None
-        self.process = WorkerProcess()
+        self.process = WorkerProcess(scratch)
         self._announce = announce
         self._startup: Startup | None = None
         self._peak = 0
@@ -94,17 +95,34 @@ class Worker:
         if self._startup is None:
             began = monotonic()
             try:
-                self._send(self.spec)
-                startup = self._await(self._startup_limits(limits), lambda: None)
+                limits = self._startup_limits(limits)
+                self._send((self.spec, limits.timeout))
+                startup = self._await(limits, lambda: None, began + limits.timeout + _GRACE_SECONDS)
             except Stop as stop:
                 startup = Startup(Outcome(*stop.args))
             outcome = self._conclude(startup.outcome)
-            message = outcome.message and f"could not be loaded: {outcome.message}"
+            is_own = outcome.stopped in (None, Status.SKIPPED) or outcome.message.startswith("it ")
+            message = outcome.message if is_own else f"could not be loaded: {outcome.message}"
             outcome = replace(outcome, message=message, seconds=monotonic() - began)
             self._startup = replace(startup, outcome=outcome)
             if outcome.stopped:
                 self.process.kill()
         return self._startup
+
+    def learn(self, counts: Mapping[int, int], limits: Limits) -> Outcome:
+        """Have it find out how its solver is run and read. The outcome's profile then says."""
+        if (loaded := self.start(limits).outcome).stopped:
+            return loaded
+        seconds = min(limits.timeout, _LONGEST_PROBE)
+        self.process.resume()
+        try:
+            self._send((Signal.LEARN, counts, seconds))
+            outcome = self._await(
+                replace(limits, timeout=_MOST_PROBES * seconds + 300), lambda: None
+            )
+        except Stop as stop:
+            outcome = Outcome(*stop.args)
+        return self._conclude(outcome)
 
     def call(
         self, task: Task, puzzle: Puzzle, reading: Reading, limits: Limits, on_boards: OnBoards
@@ -197,8 +215,7 @@ class Worker:
 
     def _startup_limits(self, limits: Limits) -> Limits:
         """A tight `--timeout` is meant for the search, not for imports and compilation."""
-        least = _BUILTIN_STARTUP_SECONDS if self.spec.builtin else _LEAST_STARTUP_SECONDS
-        return replace(limits, timeout=max(limits.timeout, least))
+        return replace(limits, timeout=max(limits.timeout, self.spec.loading_seconds))
 
 
 def _over_memory(limits: Limits) -> Stop:

@@ -66,7 +66,11 @@ class Judge:
         if not _gives_total(answer):
             return Verdict(answer, Status.OK, confirmed_by="checker")
         if refutation := self._refutations[answer]:
-            return refutation
+            if outcome.cut_short:
+                return Verdict(
+                    answer, Status.GAVE_UP, f"its output was cut short after {answer.count:,} found"
+                )
+            return _on_silence(answer) if outcome.silent and outcome.chatter else refutation
         if self.published is not None:
             return Verdict(answer, Status.OK, confirmed_by=SOLUTIONS_SOURCE)
         return self._witnessed(answer)

@@ -14,7 +14,8 @@ from harness.results.ranking import spread
 from harness.results.run import Run
 from harness.results.status import Status
 from harness.results.storage import encode
-from harness.results.verification import Verification
+from harness.results.verification import Grade, Verification
+from harness.results.wording import show_sizes
 from solvers.notation.terminal import printable
 
 _RESULT_FIELDS = (
@@ -54,10 +55,12 @@ def verification_csv(verification: Verification) -> str:
             *(getattr(grade, field) for field in _GRADE_FIELDS),
             grade.counterexample and msgspec.json.encode(grade.counterexample).decode(),
             "; ".join(grade.notes),
+            show_sizes(grade.sizes),
+            "; ".join(_warnings_for(grade, verification)),
         ]
         for grade in verification.results
     )
-    return _csv([*_GRADE_FIELDS, "counterexample", "notes"], rows)
+    return _csv([*_GRADE_FIELDS, "counterexample", "notes", "sizes", "warnings"], rows)
 
 
 def junit(verification: Verification) -> str:
@@ -71,11 +74,14 @@ def junit(verification: Verification) -> str:
     for grade in verification.results:
         case, summary = add(grade.solver, grade.seconds), grade.message.partition("\n")[0]
         if grade.status is Status.OK:
-            ElementTree.SubElement(case, "system-out").text = printable(summary)
+            said = [summary, *(f"Note: {note}" for note in grade.notes)]
+            ElementTree.SubElement(case, "system-out").text = "\n".join(map(printable, said))
         else:
             tag = _JUNIT_TAGS.get(grade.status, "error")
             attributes = {"type": grade.status.value, "message": printable(summary)}
             ElementTree.SubElement(case, tag, attributes).text = str(grade.explain())
+        if warnings := _warnings_for(grade, verification):
+            ElementTree.SubElement(case, "system-err").text = "\n".join(map(printable, warnings))
     if not verification.complete:
         ElementTree.SubElement(add("the whole run"), "error", message="it was cut short")
 
@@ -87,6 +93,18 @@ def junit(verification: Verification) -> str:
     ElementTree.indent(root)
     document = ElementTree.tostring(root, "us-ascii").decode()
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'
+
+
+def _warnings_for(grade: Grade, verification: Verification) -> list[str]:
+    """Those about this solver, and those about no one solver."""
+
+    def subject(warning: str) -> str:
+        solvers = (each.solver for each in verification.results)
+        return next(
+            (solver for solver in solvers if warning.startswith(f"{solver} ")), grade.solver
+        )
+
+    return [warning for warning in verification.warnings if subject(warning) == grade.solver]
 
 
 def _csv(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,28 +1,28 @@
-"""A run as one HTML page that needs no script, font or network."""
+"""A run or a verification as one HTML page that needs no script, font or network."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from harness.report.plot import inline_svg
 from harness.report.summary import (
     MARKS,
-    VERDICTS,
     Summary,
     conclusion,
     failures,
     ranking_table,
     remarks,
+    verification_conclusion,
 )
 from harness.results import wording
 from harness.results.explanation import Explanation
 from harness.results.ranking import spread
 from harness.results.run import Result, Run
 from harness.results.status import Status
+from harness.results.verification import Verification
 from harness.results.wording import plus_minus
 from solvers.notation.diagram import abbreviate
 from solvers.notation.svg import draw_svg
@@ -45,12 +45,7 @@ class Details(NamedTuple):
     body: Markup
 
 
-def write_page(run: Run, path: Path) -> None:
-    summary = Summary(run)
-    folder = wording.common_folder(summary.rows)
-    labels = {puzzle: summary.label(puzzle.removeprefix(folder)) for puzzle in summary.rows}
-    verdict, ranking = VERDICTS[run.exit_code], ranking_table(summary)
-    plots = _PLOT_INCHES.items() if summary.passed else ()
+def write_page(record: Run | Verification, path: Path) -> None:
     templates = Environment(
         loader=PackageLoader("harness.report"),
         autoescape=True,
@@ -59,22 +54,53 @@ def write_page(run: Run, path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    page = templates.get_template("page.html").render(
-        summary=summary,
-        verdict=verdict,
-        grounds=conclusion(summary).removeprefix(f"{verdict}: "),
-        warnings=run.warnings,
-        plots={name: Markup(inline_svg(summary, inches)) for name, inches in plots},
-        ranking=ranking,
-        ranking_body=ranking and _text_rows(ranking.rows, names=1),
-        folder=folder,
-        results_body=_result_rows(summary, labels),
-        remarks=remarks(run),
-        failures=[(failure, _figure(failure)) for failure in failures(run)],
-        details=list(_details(summary, labels)),
-        environment=_environment(run),
-    )
+    is_run = isinstance(record, Run)
+    contents = _of_run(record) if isinstance(record, Run) else _of_verification(record)
+    template = templates.get_template("run.html" if is_run else "verification.html")
+    verdict, _, grounds = contents.pop("conclusion").partition(": ")
+    page = template.render(verdict=verdict, grounds=grounds, warnings=record.warnings, **contents)
     path.write_text(page, encoding="utf-8")
+
+
+def _of_run(run: Run) -> dict[str, Any]:
+    from harness.report.plot import inline_svg  # Matplotlib takes a second to import
+
+    summary = Summary(run)
+    folder = wording.common_folder(summary.rows)
+    labels = {puzzle: summary.label(puzzle.removeprefix(folder)) for puzzle in summary.rows}
+    ranking, plots = ranking_table(summary), _PLOT_INCHES.items() if summary.passed else ()
+    return {
+        "title": summary.title,
+        "conclusion": conclusion(summary),
+        "summary": summary,
+        "plots": {name: Markup(inline_svg(summary, inches)) for name, inches in plots},
+        "ranking": ranking,
+        "ranking_body": ranking and _text_rows(ranking.rows, names=1),
+        "folder": folder,
+        "results_body": _result_rows(summary, labels),
+        "remarks": remarks(run),
+        "failures": [(failure, _figure(failure)) for failure in failures(run)],
+        "details": list(_details(summary, labels)),
+        "environment": _environment(run),
+    }
+
+
+def _of_verification(verification: Verification) -> dict[str, Any]:
+    grades = verification.results
+    folder = wording.common_folder([grade.solver for grade in grades])
+    return {
+        "title": f"{wording.counted(len(grades), 'solver')}{f' in {folder}' * bool(folder)}",
+        "conclusion": verification_conclusion(verification),
+        "grades": grades,
+        "names": {grade.solver: grade.solver.removeprefix(folder) for grade in grades},
+        "kinds": _KINDS,
+        "marks": MARKS,
+        "failures": [
+            (number, grade, _figure(grade.explain()))
+            for number, grade in enumerate(grades, 1)
+            if grade.status is not Status.OK
+        ],
+    }
 
 
 def _as_text(value: object) -> object:

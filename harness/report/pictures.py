@@ -10,6 +10,7 @@ from typing import Self
 
 from harness.results.run import Run
 from harness.results.storage import check_writable
+from harness.results.verification import Verification
 from solvers.errors import InputError, install_line
 from solvers.notation.terminal import printable
 
@@ -42,17 +43,17 @@ class Pictures:
             check_writable(path)
         return pictures
 
-    def write(self, run: Run) -> None:
-        if self.plot:
+    def write(self, record: Run | Verification) -> None:
+        if self.plot and isinstance(record, Run):
             from harness.report.plot import write_plot
 
             with _writing(self.plot):
-                write_plot(run, self.plot)
+                write_plot(record, self.plot)
         if self.html:
             from harness.report.page import write_page
 
             with _writing(self.html):
-                write_page(run, self.html)
+                write_page(record, self.html)
 
 
 def _check_kinds(plot: Path | None, html: Path | None) -> None:

@@ -10,6 +10,7 @@ from harness.results.explanation import Explanation
 from harness.results.ranking import Standing, disqualified, rank, scores
 from harness.results.run import Result, Run
 from harness.results.status import Exit, Status
+from harness.results.verification import Verification
 from harness.results.wording import counted, duration, listing, puzzle_listing, times
 
 MARKS = {
@@ -248,6 +249,7 @@ def _grounds(run: Run) -> list[str]:
     mentioned = {solver for solvers in with_status.values() for solver in solvers}
     if idle := [solver for solver in run.never_passed if solver not in mentioned]:
         grounds.append(f"{listing(idle, 3)} never passed a puzzle")
+    grounds += [f"{name} takes n={run.solvers[name].only_n} only" for name in run.of_one_size[:3]]
     return grounds
 
 
@@ -278,3 +280,13 @@ def _by_cause(results: Iterable[Result]) -> list[list[Result]]:
             cause = next(reversed(causes))
         causes.setdefault(cause, []).append(result)
     return [group for causes in groups.values() for group in causes.values()]
+
+
+def verification_conclusion(verification: Verification) -> str:
+    tally = Counter(grade.status for grade in verification.results)
+    solvers = counted(len(verification.results), "solver")
+    parts = [f"{tally.pop(Status.OK, 0):,} of {solvers} verified"]
+    parts += [f"{tally[status]:,} {status}" for status in Status if status in tally]
+    cut_short = "" if verification.complete else "; the run was cut short"
+    verdict = VERDICTS[verification.exit_code]
+    return f"{verdict}: {', '.join(parts)} (seed {verification.seed}){cut_short}."

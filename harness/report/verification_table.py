@@ -1,14 +1,13 @@
 """A verification on the terminal."""
 
-from collections import Counter
 from typing import TextIO
 
 from harness.report.screen import BOLD, DIM, VERDICT_STYLES, Cell, Screen, headings, style_of
-from harness.report.summary import MARKS, VERDICTS
+from harness.report.summary import MARKS, verification_conclusion
 from harness.results.explanation import wrap
 from harness.results.status import Status
 from harness.results.verification import Grade, Verification
-from harness.results.wording import common_folder, counted, listing, short_names
+from harness.results.wording import common_folder, short_names
 
 _NAME_WIDTH = 32
 _NARROWEST_DETAIL = 24
@@ -19,17 +18,13 @@ def write_verification_table(verification: Verification, out: TextIO) -> None:
     if grades:
         _write_rows(screen, grades)
     screen.gap()
-    readers: dict[str, list[str]] = {}
-    for grade in grades:
-        for note in grade.notes if grade.status is Status.OK else ():
-            readers.setdefault(note, []).append(grade.solver)
-    for note, solvers in readers.items():
-        screen.prose(f"{listing(solvers, 6)}: {note}", hanging="  ")
     for grade in grades:
         if grade.status is not Status.OK:
             screen.explain(grade.explain(), style_of(grade.status))
     screen.gap()
-    screen.prose(_conclusion(verification), f"{BOLD};{VERDICT_STYLES[verification.exit_code]}")
+    screen.prose(
+        verification_conclusion(verification), f"{BOLD};{VERDICT_STYLES[verification.exit_code]}"
+    )
 
 
 def _write_rows(screen: Screen, grades: list[Grade]) -> None:
@@ -59,17 +54,10 @@ def _write_rows(screen: Screen, grades: list[Grade]) -> None:
 
 def _detail(grade: Grade, room: int) -> list[str]:
     """A pass is described in full. Anything else is cut to a line, as it is explained below."""
-    lines = wrap(grade.diagnosis or grade.message.partition("\n")[0], room) or [""]
+    notes = [
+        note for note in grade.notes if note not in grade.message and grade.status is Status.OK
+    ]
+    lines = wrap("; ".join([grade.detail, *notes]), room) or [""]
     if grade.status is Status.OK or (len(lines) == 1 and len(lines[0]) <= room):
         return lines
     return [" ".join(lines)[: room - 3].rstrip() + "…"]
-
-
-def _conclusion(verification: Verification) -> str:
-    tally = Counter(grade.status for grade in verification.results)
-    solvers = counted(len(verification.results), "solver")
-    parts = [f"{tally.pop(Status.OK, 0):,} of {solvers} verified"]
-    parts += [f"{tally[status]:,} {status}" for status in Status if status in tally]
-    cut_short = "" if verification.complete else "; the run was cut short"
-    verdict = VERDICTS[verification.exit_code]
-    return f"{verdict}: {', '.join(parts)} (seed {verification.seed}){cut_short}."

@@ -35,12 +35,12 @@ class Outcome(Reply):
     cpu_seconds: float = 0.0
     reference_seconds: float = 0.0
     peak_bytes: int | None = None
-    reused_board: bool = False
-    """It yielded one mutable object again and again."""
-    board_size: int | None = None
-    """The size of a board that was not of size n."""
     board_repeated: bool = False
     """It returned many references to one malformed board."""
+    board_size: int | None = None
+    """The size that a board had instead of n."""
+    members: tuple[str, ...] = ()
+    """The solvers in its file, if it stopped because there are several."""
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,8 @@ class SolverRecord(Struct, frozen=True, kw_only=True):
     startup_seconds: float | None = None
     notes: tuple[str, ...] = ()
     """How it was called and read, such as "returns boards as columns counted from 1"."""
+    only_n: int | None = None
+    """The size that is fixed in its source."""
 
 
 class Environment(Struct, frozen=True, kw_only=True):
@@ -129,9 +131,19 @@ class Run(Struct, frozen=True, kw_only=True):
         ]
 
     @property
+    def of_one_size(self) -> list[str]:
+        """The solvers whose size is fixed in their source, if other sizes were asked for."""
+        sizes = {puzzle.n for puzzle in self.puzzles.values()}
+        return [
+            name
+            for name, solver in self.solvers.items()
+            if solver.only_n and sizes - {solver.only_n}
+        ]
+
+    @property
     def exit_code(self) -> Exit:
         code = exit_code(result.status for result in self.results)
-        if code is Exit.PASSED and (self.never_passed or not self.complete):
+        if code is Exit.PASSED and (self.never_passed or self.of_one_size or not self.complete):
             return Exit.INCONCLUSIVE
         return code
 

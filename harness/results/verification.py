@@ -31,6 +31,14 @@ class Grade(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     seconds: float = 0.0
     """How long grading took, which is no measure of the solver's speed."""
+    sizes: tuple[int, ...] = ()
+    """The plain sizes that it passed."""
+
+    @property
+    def detail(self) -> str:
+        """One line on how it did. What was right is not lost behind the cause of a failure."""
+        summary = self.message.partition("\n")[0]
+        return summary if summary.startswith("right on") else self.diagnosis or summary
 
     def explain(self) -> Explanation:
         """What it did, with its counterexample drawn and the command that repeats it."""

@@ -5,8 +5,7 @@ from functools import partial
 
 from harness.execute.worker import Limits, Worker
 from harness.judge.answer import Answer
-from harness.judge.queens.cases import PROBES
-from harness.judge.queens.published import size_with
+from harness.judge.queens.published import published_counts
 from harness.judge.verdict import judge_alone
 from harness.results.outcome import Outcome, Profile, Startup
 from harness.results.status import Status
@@ -18,7 +17,6 @@ from solvers.loading.spec import Spec
 from solvers.protocol import TASKS, Task
 from solvers.puzzle import Puzzle
 
-_PROBE_SECONDS = 3
 _REPLAYS = 4
 
 
@@ -31,17 +29,24 @@ class LoadedSolver:
         """Whether each call gets a new worker."""
         self.fingerprint: str | None = None
         """`None` if a change to its code could go unnoticed."""
-        self.ignores_n: str | None = None
         self._session = session
         self._has_solved = False
+        self._remarks: dict[str, None] = {}
 
     @property
     def notes(self) -> tuple[str, ...]:
-        program = self.profile.style == "program"
-        notes = (self.profile.reading.describe(), "times include process start-up" * program)
-        return tuple(filter(None, notes))
+        """How it is run and read."""
+        reading = self.profile.reading
+        only = f"n={reading.size} only" * bool(reading.size)
+        way = reading.way * bool(self.spec.takes_member and not self.spec.member)
+        return tuple(filter(None, [reading.describe(), way, only, *self._remarks]))
 
-    async def load(self, task: Task) -> None:
+    @property
+    def members(self) -> list[Spec]:
+        """The solvers in its file, if it could not be loaded because there are several."""
+        return list(map(self.spec.with_member, self.startup.outcome.members))
+
+    async def load(self) -> None:
         """Load it. If it does not follow the protocol, find out how to read its answers."""
         limits = self._session.limits
         self.startup = await self._session.jobs.run(self.spec, partial(Worker.start, limits=limits))
@@ -50,7 +55,12 @@ class LoadedSolver:
         self.fingerprint = self.startup.fingerprint
         self._learn(self.startup.outcome)
         if self.profile.style != "protocol":
-            await self._probe(task, replace(limits, timeout=min(limits.timeout, _PROBE_SECONDS)))
+            learn = partial(Worker.learn, counts=published_counts(), limits=limits)
+            outcome = await self._session.jobs.run(self.spec, learn)
+            self._learn(outcome)
+            self._has_solved = self.profile.reading.proven
+            if outcome.stopped and outcome.stopped is not Status.MEMORY:
+                self.startup = replace(self.startup, outcome=outcome)
 
     async def call(
         self,
@@ -59,16 +69,22 @@ class LoadedSolver:
         limits: Limits | None = None,
         *,
         fresh: bool = False,
+        twice: bool = False,
         priority: float = 0,
     ) -> Answer:
+        """With `twice`, the answer is the second that one worker gives."""
         call = self.prepare(task, puzzle, limits)
-        answer = await self._make(call, fresh or self.fresh, priority)
+        again = replace(call, after=(task, puzzle)) if twice and not self.fresh else call
+        answer = await self._make(again, fresh or self.fresh, priority)
         if self.profile.style == "protocol":
             return answer
         if self.profile.style == "function" and answer.previous and _fails(answer):
             answer = await self._rule_out_state(call, answer)
-        if answer.count and judge_alone(answer).status is Status.OK:
-            self._has_solved = True
+        if judge_alone(answer).status is Status.OK:
+            self._has_solved |= bool(answer.count)
+            if answer.outcome.silent and answer.outcome.chatter and not self._remarks:
+                said = f"{answer.outcome.chatter!r} at n={puzzle.n}"
+                self._remarks[f"{said} is taken as no solution"] = None
         return answer
 
     def prepare(self, task: Task, puzzle: Puzzle, limits: Limits | None = None) -> Call:
@@ -116,39 +132,6 @@ class LoadedSolver:
             "keeps its answer in a global: reset that at the start of each call."
         )
 
-    async def _probe(self, task: Task, limits: Limits) -> None:
-        sizes, counts = set(), set()
-        for puzzle in PROBES:
-            answer = await self.call(self._offered(task), puzzle, limits)
-            if answer.task not in self.profile.tasks:
-                answer = await self.call(self._offered(task), puzzle, limits)
-            if answer.outcome.stopped and answer.outcome.stopped.hit_limit:
-                return
-            sizes.add(answer.outcome.board_size or (puzzle.n if answer.received else None))
-            counts.add(answer.outcome.count)
-        if len(sizes) == 1 and (size := sizes.pop()):
-            self.ignores_n = await self._explain_constant_size(task, size, limits)
-        elif len(counts) == 1 and (count := counts.pop()):
-            self.ignores_n = _explain_constant_count(count)
-
-    async def _explain_constant_size(self, task: Task, size: int, limits: Limits) -> str:
-        call = self.prepare(self._offered(task), Puzzle(size), limits)
-        fault = (await self._make(call, fresh=True)).fault
-        if fault and fault.evidence and fault.evidence.kind == "repeated":
-            return (
-                f"its answer holds repeated {size}×{size} boards, whatever n is. If they are left "
-                "from a call made on import, clear the list at the start of each call"
-            )
-        return f"its output does not change with n: its boards are {size}×{size}, so use --n {size}"
-
-    def _offered(self, task: Task) -> Task:
-        return task if task in self.profile.tasks else self.profile.own_tasks[0]
-
 
 def _fails(answer: Answer) -> bool:
     return judge_alone(answer).status.failed
-
-
-def _explain_constant_count(count: int) -> str:
-    remedy = f", so use --n {n}" if (n := size_with(count)) else ""
-    return f"its output does not change with n: it always counts {count:,}{remedy}"

@@ -59,7 +59,7 @@ def _expand(item: object, warn: Callable[[str], None]) -> Iterator[Spec]:
         yield PythonObject.of(item)
         return
     for text in split_specs(os.fspath(item)):
-        yield from _available(entries(), warn) if text == "all" else parse_spec(text).expand()
+        yield from _available(entries(), warn) if text == "all" else parse_spec(text).expand(warn)
 
 
 def _available(names: Iterable[str], warn: Callable[[str], None]) -> Iterator[Spec]:

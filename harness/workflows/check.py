@@ -11,6 +11,7 @@ from harness.judge.answer import Answer
 from harness.judge.boards import Boards
 from harness.judge.checker import Checker
 from harness.judge.queens.diagnosis import diagnose
+from harness.judge.queens.published import published_counts
 from harness.results.outcome import Outcome
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
@@ -29,10 +30,11 @@ def check(
     stream: BinaryIO, name: str, puzzle: Puzzle, task: Task, reading: Reading, session: Session
 ) -> Grade:
     """Every board is checked, even for `first`: a bad one anywhere is a fault."""
-    printout = Printout(puzzle.n, task, reading, plain=puzzle.plain)
+    printout = Printout(puzzle.n, task, reading, published_counts() if puzzle.plain else None)
     answer = _read(stream, printout, puzzle, task, session.limits.memory)
     # Nothing here can show what a program means by silence, so it is never taken for "none".
     (verdict,) = session.run(lambda: judge_answers(session, [answer], []))
+    unexplained = [f"not read as a total: {line!r}" for line in printout.unexplained[:3]]
     wrong = verdict.status is Status.WRONG
     return Grade(
         solver=name,
@@ -43,7 +45,7 @@ def check(
         tasks=(task,),
         diagnosis=diagnose([verdict.clues]) if wrong else None,
         evidence=verdict.evidence,
-        notes=tuple(filter(None, [printout.reading.describe()])),
+        notes=tuple(filter(None, [printout.reading.describe(), *unexplained])),
     )
 
 

@@ -111,9 +111,7 @@ class _Counting:
         saved = next((each for each in self._checkpoint.progress if each.puzzle == record), None)
         splitting = asyncio.to_thread(lambda: saved.parts if saved else _parts_of(puzzle))
         spare = range(1, jobs.slots if puzzle.n > _QUICK_UP_TO else 1)
-        loading = asyncio.gather(
-            solver.load("count"), *(jobs.run(solver.spec, start) for _ in spare)
-        )
+        loading = asyncio.gather(solver.load(), *(jobs.run(solver.spec, start) for _ in spare))
         parts, _ = await asyncio.gather(splitting, loading)
         if stopped := solver.startup.outcome.stopped:
             raise _PartFailed(stopped, solver.startup.outcome.message, puzzle)

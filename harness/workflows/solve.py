@@ -62,7 +62,7 @@ class Solving:
         """The worker's watcher runs in a thread, and keeps one batch ahead of the reader."""
         solver, pool = self.solver, Pool(announce=self._session.announce)
         if not solver.spec.builtin:
-            self._session.run(lambda: solver.load(self._task))
+            self._session.run(solver.load)
 
         answers: list[Answer] = []
 

@@ -1,46 +1,107 @@
 """How a solver's answers are read, where they go, and the two ways in which reading fails."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Protocol
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
+
+from solvers.protocol import Solution
 
 Gives = Literal["boards", "board", "count"]
 Shape = Literal["columns", "pairs", "grid"]
+Role = Literal["answer", "steps", "echo", "sample", "trace"]
+"""`steps` end in the answer, an `echo` repeats it, and a `sample` need only be valid."""
 
 TELLING_SIZE = 4
-"""Smaller boards settle nothing: at n=1, `1` could be a count, a column or a grid."""
+"""Smaller boards teach nothing: at n=1, `1` could be a count, a column or a grid."""
+
+
+class Layout(Protocol):
+    @property
+    def shape(self) -> Shape: ...
+
+    @property
+    def base(self) -> int: ...
+
+    @property
+    def loose(self) -> bool:
+        """Whether ordinary numbers match it, as they do a run of packed digits."""
+
+    def pattern(self, n: int) -> str:
+        """A regular expression, with no group, for a board or a faulty attempt at one."""
+
+    def decoder(self, n: int) -> Callable[[str], Solution]:
+        """Turns a match into columns from 0, or `()` if it is empty, or raises `Malformed`."""
+
+    def resembles(self, line: str, n: int) -> bool:
+        """Whether a line that did not match is too much like a board to be passed over."""
+
+
+class Setting(NamedTuple):
+    """What stands beside a board on its line: any words, and the marks that touch it."""
+
+    layout: int
+    words: str
+    before: str
+    after: str
+
+
+class Stream(NamedTuple):
+    """The boards that are printed in one layout under some labels."""
+
+    layout: int
+    labels: frozenset[str]
+    role: Role
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What is settled about a solver's answers. `None` means not yet."""
+    """The fields down to `exit` are options, which learning fills in where they are `None`."""
 
     gives: Gives | None = None
-    via: Literal["return", "print"] | None = None
+    via: Literal["return", "print", "both"] | None = None
     shape: Shape | None = None
-    base: Literal[0, 1] | None = None
-    bare_total: Literal["before", "after"] | None = None
-    """Where it prints a lone number beside its boards, which at n=1 looks just like a board."""
-    prompt: str | None = None
-    """The words before its first answer, on the same line. At n=1, `N = 1` is then a board."""
-    ruled: bool | None = None
-    """Whether it numbers the columns of its grids, which at n=1 looks like a board too."""
+    base: int | None = None
+    board: str | None = None
+    total: str | None = None
+    exit: Literal["any"] | int | None = None
+    """A status, besides the usual ones, with which a program ends well."""
 
-    def settle(self, **found: Any) -> "Reading":
-        """This reading with what was `found`, wherever it is still open."""
-        news = {name: value for name, value in found.items() if getattr(self, name) is None}
-        return replace(self, **news) if news else self
+    way: str = ""
+    """How it is run, in words."""
+    failure: object = None
+    """The transcript of a faulty answer that it gave while it was being studied."""
+
+    learnt: bool = False
+    proven: bool = False
+    """Whether it has given a valid board or a right total."""
+    size: int | None = None
+    """The size that it solves whatever it is asked."""
+    layouts: tuple[Layout, ...] = ()
+    streams: tuple[Stream, ...] = ()
+    settings: frozenset[Setting] | None = None
+    totals: Mapping[str, int] = field(default_factory=dict)
+    """For the skeleton of each line that states the total, which of its numbers that is."""
+    habits: frozenset[str] = frozenset()
+    """The skeletons of its other usual lines."""
+    starts_empty: bool = False
+    lookalikes: tuple[int, int] = (0, 0)
+    """How many things before and after its boards would pass for a board at n=1."""
+    refusal: str | None = None
+    """Why its output cannot be read, if it cannot."""
 
     def describe(self) -> str:
-        """Say what was settled, as in "returns boards as columns counted from 1"."""
+        """As in "returns boards as columns counted from 1"."""
         if self.gives is None:
             return ""
         verb = "returns" if self.via == "return" else "prints"
-        what = {"boards": "boards", "board": "one board", "count": "a count"}[self.gives]
+        if self.gives == "count":
+            return f"{verb} a count" + ", and shows a sample" * bool(self.streams)
         grid = " as a grid" if self.gives == "board" else " as grids"
         shapes = {"columns": " as columns", "pairs": " as (row, column) pairs", "grid": grid}
         base = "" if self.base is None or self.shape == "grid" else f" counted from {self.base}"
-        return f"{verb} {what}{shapes.get(self.shape or '', '')}{base}"
+        what = "one board" if self.gives == "board" else "boards"
+        steps = ", after its steps" * any(stream.role == "steps" for stream in self.streams)
+        return f"{verb} {what}{shapes.get(self.shape or '', '')}{base}{steps}"
 
 
 class Malformed(Exception):
@@ -51,7 +112,7 @@ class Malformed(Exception):
         self.size = size
         """The size that the board has instead of n, if that is what is wrong with it."""
         self.repeated = repeated
-        """Whether the answer is nothing but references to this one board."""
+        """Whether the answer is nothing but references to one board."""
 
 
 class Unreadable(Exception):
@@ -65,13 +126,15 @@ def mismatch(reading: Reading) -> Unreadable:
     return Unreadable(f"it {verb} {what}: use --task {task}")
 
 
-class Sink(Protocol):
+class Clock(Protocol):
     def start(self) -> None:
         """The solver's own code is about to run."""
 
     def stop(self) -> None:
         """The solver's own code has handed control back."""
 
+
+class Sink(Clock, Protocol):
     def board(self, board: Any) -> None:
         """Take a copy of one board, as columns from 0. Raises `Malformed` unless n integers."""
 
@@ -88,22 +151,26 @@ class Reply:
     silent: bool = False
     """It gave no board and no number, and did not say that there is no solution."""
     chatter: str = ""
-    """If silent: the start of any prose that it printed instead."""
+    """What it printed besides its usual lines, if that may be meant as the answer or its total."""
+    cut_short: bool = False
+    """It shows signs of a search that was stopped, so boards that it lacks are no fault."""
+    reused_board: bool = False
+    """It yielded one mutable object again and again."""
     stats: Mapping[str, float] = field(default_factory=dict)
 
 
-def timed(sink: Sink, call: Callable[..., Any], *arguments: Any) -> Any:
+def timed(clock: Clock, call: Callable[..., Any], *arguments: Any) -> Any:
     """Call the solver's own code, on the clock."""
-    sink.start()
+    clock.start()
     try:
         return call(*arguments)
     finally:
-        sink.stop()
+        clock.stop()
 
 
-def timed_items(sink: Sink, iterator: Iterator[Any]) -> Iterator[Any]:
+def timed_items(clock: Clock, iterator: Iterator[Any]) -> Iterator[Any]:
     """The items of a solver's iterator, with the clock running only while it finds each."""
-    start, stop = sink.start, sink.stop
+    start, stop = clock.start, clock.stop
     while True:
         start()
         try:

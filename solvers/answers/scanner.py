@@ -1,177 +1,149 @@
-"""Finding the boards and bare numbers in a printout's lines, and passing the prose on."""
+"""Finding what some layouts match in a stream of text, and passing on the rest line by line."""
 
-from collections.abc import Callable, Iterable, Iterator, Sized
-from typing import Any, Literal
+import re
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
 
-from solvers.answers import literals, values
-from solvers.answers.grids import Grids
-from solvers.answers.prose import StatedTotal
-from solvers.answers.reading import Malformed, Unreadable
-from solvers.answers.recognising import Content, recognise
-from solvers.answers.sequence import BoardSequence, Numbered
-from solvers.answers.shapes import Shapes
-from solvers.answers.shortcuts import Shortcuts
-from solvers.answers.tally import Tally
-from solvers.protocol import Solution, Task
+from solvers.answers import prose
+from solvers.answers.lines import Lines
+from solvers.answers.reading import TELLING_SIZE, Malformed, Reading, Setting, Unreadable
+from solvers.protocol import Solution
+
+Hear = Callable[[int, str], bool]
+"""Takes a line that holds no board, and says whether others like it are of any interest."""
+
+_NO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
+_MOST_REMEMBERED = 4096
+
+
+class Found(NamedTuple):
+    line: int
+    layout: int
+    label: str
+    """The words on its line, or else those of the heading that it stands under."""
+    setting: Setting
+    board: Solution | Malformed
+    text: str
+
+
+@dataclass(slots=True)
+class _Gap:
+    """The text before a board. A long printout has one, with a million different numbers in it."""
+
+    heading: str
+    setting: Setting
+    familiar: bool
+    of_interest: bool = True
 
 
 class Scanner:
     def __init__(
-        self, task: Task, shapes: Shapes, tally: Tally, hear: Callable[[str, int], None]
+        self, n: int, reading: Reading, hear: Hear, only: Container[int] | None = None
     ) -> None:
-        self.empty = False
-        """Whether it printed an empty list, `False` or -1."""
-        self.bare_total: Literal["before", "after"] | None = None
-        self._prompt: str | None = None
-        self._full_size = False
-        self._n, self._task = shapes.n, task
-        self._shapes, self._tally, self._hear = shapes, tally, hear
-        self._grids, self._literals = Grids(shapes.n), literals.Literals(shapes.n)
-        self._boards, self._shortcuts = BoardSequence(shapes, tally), Shortcuts(shapes.n)
-        self._line = 0
-        """The line that an error would name."""
-        self._held_digit: tuple[int, int] | None = None
-        self._digit_boards = 0
+        """With `only`, boards are numbered from 0, and those not in it count as plain text."""
+        self._n, self._reading, self._hear, self._only = n, reading, hear, only
+        self._wanted = re.compile(reading.board, re.MULTILINE) if reading.board else None
+        self.lines = Lines(n, self._wanted)
+        patterns = "|".join(f"({layout.pattern(n)})" for layout in reading.layouts) or "(?!)"
+        self._find = re.compile(patterns, re.MULTILINE).finditer
+        self._decoders = [layout.decoder(n) for layout in reading.layouts]
+        self._line, self._numbers, self._is_first = 1, count(), True
+        self._held = self._label = self._heading = ""
+        self._gaps: dict[tuple[object, ...], _Gap] = {}
 
-    @property
-    def habits(self) -> dict[str, object]:
-        """What it has seen of the printout's layout, as fields of a `Reading`."""
-        ruled = self._boards.ruled or None
-        return {"bare_total": self.bare_total, "prompt": self._prompt, "ruled": ruled}
+    def add(self, text: str, *, final: bool = False) -> Iterator[Found]:
+        text = self.lines.add(text, final=final)
+        return (
+            self._scan_wanted(text) if self._wanted else self._scan(text, final or self.lines.over)
+        )
 
-    @property
-    def full_size(self) -> bool:
-        """Whether it has met something of a board's size, however faulty."""
-        return self._full_size or self._grids.full_size
+    def _scan_wanted(self, text: str) -> Iterator[Found]:
+        end = 0
+        for match in self._wanted.finditer(text) if self._wanted else ():
+            start, stop = match.span(1) if match[1] else match.span()
+            self._pass_on(text[end:start])
+            if (
+                not (found := list(self._scan(text[start:stop], final=True)))
+                and self._n >= TELLING_SIZE
+            ):
+                raise Unreadable(f"line {self._line}: cannot read {match[0][:60]!r} as a board")
+            yield from found
+            self._heading, end = "", stop
+        self._pass_on(text[end:])
 
-    def scan(self, lines: Iterable[tuple[int, str]]) -> Iterator[Numbered]:
-        shortcuts, grids, tally, boards = self._shortcuts, self._grids, self._tally, self._boards
-        for number, line in lines:
-            if shortcuts.template and (board := shortcuts.board(line)):
-                tally.boards += 1
-                boards.latest = board
-                yield number, board
-                continue
-            self._line = number
+    def _scan(self, text: str, final: bool) -> Iterator[Found]:
+        text, self._held, end = self._held + text, "", 0
+        decoders, gaps, is_tiny = self._decoders, self._gaps, self._n < TELLING_SIZE
+        for match in self._find(text):
+            (start, stop), matched, layout = match.span(), match[0], (match.lastindex or 1) - 1
             try:
-                content = shortcuts.content(line) or self._recognise(line)
-                if content.kind == "row" and self._shapes.reading.gives != "count":
-                    if columns := grids.add(content.value, number):
-                        yield from self._board(grids.first_line, self._shapes.grid, columns)
-                elif content.kind != "rule":
-                    yield from self._take(content, line)
-            except (Malformed, Unreadable) as error:
-                raise boards.misfit or _located(error, self._line) from None
-
-    def finish(self, *, plain: bool) -> None:
-        self._boards.end(plain=plain)
-        self._grids.end()
-        self._literals.end()
-        if self._held_digit:
-            line, digit = self._held_digit
-            self._tally.add(StatedTotal(digit), line)
-
-    def _recognise(self, line: str) -> Content:
-        if self._literals.open:
-            if (found := literals.tokens(line.strip(), self._n)) is None:
-                raise Unreadable(f"cannot read {line.strip()[:60]!r} as part of a list of boards")
-            return Content("literal", found)
-        content = recognise(line, self._n, self._shapes.reading)
-        if content.label and not (self._tally.boards or self._grids.open):
-            self._prompt = content.label
-        self._shortcuts.remember(line, content)
-        return content
-
-    def _take(self, content: Content, line: str) -> Iterator[Numbered]:
-        kind, value, number = content.kind, content.value, self._line
-        if self._shapes.reading.gives == "count" and kind not in ("number", "prose"):
-            return
-        if kind not in ("ruling", "literal"):
-            self._grids.end()
-        match kind:
-            case "ruling":
-                self._grids.add_ruling(value, number)
-            case "prose":
-                self.empty |= value.strip() == "False"
-                self._hear(value, number)
-            case "number" if self._n > 1 or not self._boards.is_ruler([value], line, number):
-                yield from self._number(value)
-            case "pairs":
-                yield from self._board(number, self._shapes.pairs, value)
-            case "columns" if not self._boards.is_ruler(value, line, number):
-                yield from self._board(number, self._read, value)
-                self._learn(line)
-            case "literal":
-                alone, before = not self._literals.open, self._tally.boards
-                yield from self._values(self._literals.add(value, number))
-                if self._literals.open:
-                    self._shortcuts.forget()
-                elif alone and self._tally.boards == before + 1:
-                    self._learn(line)
-
-    def _values(self, found: list[Any]) -> Iterator[Numbered]:
-        shapes = self._shapes
-        if (len(found) > 1 or self._n == 1) and values.are_pairs(found):  # (0, 1) (1, 3) …
-            found = [found]
-        for value in found:
-            if values.is_row(value, shapes.reading.shape):
-                if columns := self._grids.add(values.row_cells(value, self._n), self._line):
-                    yield from self._board(self._grids.first_line, shapes.grid, columns)
+                board: Solution | Malformed = decoders[layout](matched)
+            except Malformed as fault:
+                board = fault
+                if not final and self._may_go_on(fault, layout, text[stop : stop + 9999]):
+                    cut = max(end, text.rfind("\n", 0, start) + 1)
+                    text, self._held = text[:cut], text[cut:]
+                    break
+            before, after = text[end:start], text[stop : stop + 40].partition("\n")[0]
+            key = before.encode(errors="replace").translate(_NO_DIGITS), after, layout, not end
+            gap = gaps.get(key) or self._study(key, before, after, layout, opens_a_line=not end)
+            if (is_tiny or not gap.familiar or type(board) is not tuple) and not self._is_board(
+                board, gap
+            ):
                 continue
-            self._grids.end()
-            if not isinstance(value, list | dict):
-                raise Unreadable("cannot read what stands beside the brackets")
-            if not value or values.is_minus_one(value):
-                self.empty = True
-                self._boards.add_empty(self._line)
-                continue
-            many = isinstance(value, list) and values.one_or_many(iter(value), shapes)[0] != "board"
-            for each in value if many else [value]:
-                yield from self._board(getattr(each, "line", self._line), self._read, each)
+            if gap.of_interest:
+                gap.of_interest = self._pass_on(before)
+            else:
+                self._line += before.count("\n")
+            if (words := gap.setting.words) or gap.heading or self._heading:
+                # A label is its own board's, unless it may be a prompt.
+                self._label = words * self._is_first if words else gap.heading or self._heading
+            yield Found(self._line, layout, words or self._label, gap.setting, board, matched)
+            self._line += matched.count("\n") + matched.count("\v")
+            self._heading, self._is_first, end = "", False, stop
+        self._pass_on(text[end:])
+        self._heading = _heading(text[end:], opens_a_line=not end) or self._heading
 
-    def _number(self, value: int) -> Iterator[Numbered]:
-        """A lone number is a total, except that at n=1 it may be a whole board."""
-        reading, tally = self._shapes.reading, self._tally
-        may_be_board = self._n == 1 and value in (0, 1) and tally.boards == self._digit_boards
-        is_due = reading.bare_total == "before" and self.bare_total is None
-        if value == -1 and reading.gives != "count":
-            self.empty = True
-        elif is_due or not may_be_board or reading.gives == "count" or reading.shape == "pairs":
-            tally.add(StatedTotal(value), self._line)
-            self.bare_total = self.bare_total or ("after" if tally.boards else "before")
-        else:
-            digit: tuple[int, int] | None = self._line, value
-            if reading.bare_total == "after" or (self._task == "count" and not reading.shape):
-                digit, self._held_digit = self._held_digit, digit  # the last one is the total
-            if digit:
-                self._digit_boards += 1
-                board = [[digit[1]]] if reading.shape == "grid" else [digit[1]]
-                yield from self._board(digit[0], self._read, board)
+    def _may_go_on(self, fault: Malformed, layout: int, rest: str) -> bool:
+        """Whether a short board may be completed by the lines that are still to come."""
+        spans_lines = self._reading.layouts[layout].shape != "columns"
+        return spans_lines and fault.size is not None and len(rest) < 9999 and rest.count("\n") <= 4
 
-    def _board(self, line: int, read: Callable[[Any], Solution], value: Any) -> Iterator[Numbered]:
-        self._line = line
-        self._full_size = self._full_size or (isinstance(value, Sized) and len(value) == self._n)
-        return self._boards.add(line, read, value)
+    def _study(
+        self, key: tuple[object, ...], text: str, after: str, layout: int, *, opens_a_line: bool
+    ) -> _Gap:
+        before, after = text.rpartition("\n")[2], re.split(r"[\d\[({]", after)[0]
+        words = f"{prose.words(before[-200:])} {prose.words(after)}".strip()
+        marks = re.sub(r"\d", "0", before.rstrip()[-1:]), after.strip(" \t\v,;")[:1]
+        setting = Setting(layout, words, *marks)
+        heading = _heading(text, opens_a_line=opens_a_line)
+        gap = _Gap(heading, setting, familiar=setting in (self._reading.settings or ()))
+        if len(self._gaps) < _MOST_REMEMBERED and len(text) < 1000:
+            self._gaps[key] = gap
+        return gap
 
-    def _read(self, value: Any) -> Solution:
-        is_flat = isinstance(value, list) and value and isinstance(value[0], int)
-        if is_flat and len(value) < min(3, self._n) and self._shapes.reading.shape is None:
-            raise Unreadable(f"cannot read {value} as a board or a total")
-        return values.read_board(value, self._shapes)
+    def _is_board(self, board: Solution | Malformed, gap: _Gap) -> bool:
+        """What could be something else is a board only where the solver's boards have stood."""
+        size, words = board.size if isinstance(board, Malformed) else None, gap.setting.words
+        layout, is_tiny = self._reading.layouts[gap.setting.layout], self._n < TELLING_SIZE
+        if self._reading.settings is None:
+            return size is None and not (is_tiny and words.lower() not in ("", "solution"))
+        if size is None and not is_tiny:
+            return gap.familiar or not (words and (layout.loose or prose.FIGURE.search(words)))
+        if not gap.familiar or (size == 2 and layout.shape == "columns" and not is_tiny):
+            return False  # two numbers are n and its total
+        return self._only is None or next(self._numbers) in self._only
 
-    def _learn(self, line: str) -> None:
-        reading, latest = self._shapes.reading, self._boards.latest
-        if (
-            latest
-            and self._n > 1
-            and reading.shape in ("columns", "pairs")
-            and reading.base is not None
-        ):
-            self._shortcuts.learn(line, latest, reading.base, paired=reading.shape == "pairs")
+    def _pass_on(self, text: str) -> bool:
+        of_interest = False
+        for self._line, line in enumerate(text.split("\n"), self._line):  # noqa: B020
+            of_interest |= bool(line.strip()) and self._hear(self._line, line)
+        return of_interest
 
 
-def _located(error: Exception, line: int) -> Exception:
-    message = f"line {line}: {error}"
-    return (
-        Malformed(message, size=error.size) if isinstance(error, Malformed) else Unreadable(message)
-    )
+def _heading(text: str, *, opens_a_line: bool) -> str:
+    """The last words on whole lines. The rest of an earlier board's line is that board's."""
+    lines = text[-2000:].split("\n")[not opens_a_line : -1]
+    return next(filter(None, map(prose.words, reversed(lines))), "")

@@ -1,65 +1,74 @@
-"""What a printout says about its number of solutions, held against the boards that it shows."""
+"""What one printout says of its number of solutions, held against the boards that it shows."""
 
-from solvers.answers.prose import StatedTotal
-from solvers.answers.reading import Malformed, Unreadable
+import re
+
+from solvers.answers import prose
+from solvers.answers.reading import Malformed, Reading, Unreadable
+
+_MOST_SKELETONS = 2000
+_CHATTER = 200
 
 
 class Tally:
-    """Keeps stated totals in bounded memory, telling them from a counter that runs with the boards.
+    def __init__(self, n: int, reading: Reading) -> None:
+        self.none: int | None = None
+        """The line that says there is no solution, unless a board came after it."""
+        self.chatter = ""
+        """The start of what it printed besides its usual lines."""
+        self._n, self._reading = n, reading
+        self._pattern = re.compile(reading.total) if reading.total else None
+        self._stated: dict[str, tuple[int, int, str]] = {}
+        self._vague: dict[str, tuple[int, int, str]] = {}
 
-    Every total must be right, except that a counter need only be right at the time.
-    """
+    def hear(self, number: int, line: str, key: str) -> bool:
+        """Whether it said anything."""
+        reading, stated = self._reading, self._stated
+        if len(stated) + len(self._vague) > _MOST_SKELETONS:
+            self._vague.clear()
+        if self._pattern and (found := self._pattern.search(line)):
+            values = prose.numbers(found[1] or "", 0)
+            if len(values) != 1:
+                raise Unreadable(f"line {number}: cannot read {found[0][:60]!r} as a total")
+            stated[""] = values[0], number, line
+        elif key in reading.totals:
+            stated[key] = prose.numbers(line, self._n)[reading.totals[key]], number, line
+        elif prose.says_none(line, self._n) and not line.startswith("%"):
+            self.none = number
+        elif key in reading.habits or line.startswith("%"):
+            return False
+        else:
+            claims = [] if self._pattern else list(prose.claims(line, self._n))
+            claims = [claim for claim in claims if claim.size in (None, self._n)]
+            for claim in claims if len(stated) < _MOST_SKELETONS else ():
+                kept = stated if claim.explicit and not claim.unique else self._vague
+                kept[key] = claim.value, number, line
+            if not claims:
+                self.chatter = f"{self.chatter} {line.strip()}".lstrip()[:_CHATTER]
+        return True
 
-    def __init__(self, n: int) -> None:
-        self.boards = 0
-        self.other_size: int | None = None
-        """The size that some total was stated for, if it is not n."""
-        self._n = n
-        self._claims: dict[int, int] = {}
-        """The first line to state each value."""
-        self._counter: list[tuple[int, int, int]] = []
-        """The latest two steps of a counter: its value, its line and the boards before it."""
-        self._unique: tuple[int, int] | None = None
-
-    def add(self, total: StatedTotal, line: int) -> None:
-        if total.size not in (None, self._n):
-            self.other_size = total.size
-        elif total.unique:
-            self._unique = total.value, line
-        elif self._continues_counter(total.value):
-            self._counter = [*self._counter[-1:], (total.value, line, self.boards)]
-        elif len(self._claims) < 8:
-            self._claims.setdefault(total.value, line)
-
-    def total(self) -> int | None:
-        """The stated total, if any, once it agrees with every other and with the boards."""
-        claims = dict(self._claims)
-        if self._counter:
-            value, line, boards_before = self._counter[-1]
-            is_index = len(self._counter) > 1 and value == boards_before == self.boards - 1
-            if not is_index:
-                claims.setdefault(value, line)
-        if not claims and self._unique:
-            claims = dict([self._unique])
-        for value, line in claims.items():
-            if value < 0:
-                raise Malformed(f"line {line}: the total {value} is negative")
-            if self.boards and value != self.boards:
-                said = f"the total is {value:,}" if value else "there is no solution"
-                may_be_sample = self.boards == 1 < value and self._n > 1
-                hint = ": if that is a sample, add [gives=count]" if may_be_sample else ""
-                raise Malformed(f"line {line} says {said}, but it printed {self.boards:,}{hint}")
-        if len(claims) > 1:
-            stated = " and ".join(f"{value:,} (line {line})" for value, line in claims.items())
-            raise Unreadable(f"it printed different totals: {stated}")
-        return next(iter(claims), None)
-
-    def deny(self, line: int) -> None:
-        """Note a line that says there is no solution."""
-        self._claims.setdefault(0, line)
-
-    def _continues_counter(self, value: int) -> bool:
-        if not self._counter:
-            return value in (0, 1) and self.boards <= 1
-        latest, _, boards_before = self._counter[-1]
-        return value == latest + 1 and self.boards == boards_before + (1 if self.boards else 0)
+    def total(self, boards: int) -> int | None:
+        """The stated total, once it agrees with any other and with the `boards` of a listing."""
+        near = [
+            each for each in self._vague.values() if boards and boards <= 2 * each[0] <= 4 * boards
+        ]
+        is_counter = self._reading.gives != "board" and not boards
+        stated = [*self._stated.values(), *near] or list(self._vague.values()) * is_counter
+        totals = {value: (at, line) for value, at, line in stated}
+        for value, (at, line) in totals.items():
+            if value < 0 and (boards or value != -1):
+                raise Malformed(f"line {at}: the total {value} is negative")
+            if boards and value != boards:
+                hint = ": if that is a sample, add [gives=count]" * (boards == 1 < self._n)
+                if line.startswith(prose.RETURNED):
+                    remedy = "if only one of those is its answer, add [via=return] or [via=print]"
+                    raise Malformed(f"it returned {value:,} but printed {boards:,}: {remedy}")
+                said = f"line {at} says the total is {value:,}, but it printed {boards:,}"
+                raise Malformed(f"{said}{hint}\n  {line.strip()[:80]}")
+        if boards and self.none:
+            raise Malformed(
+                f"line {self.none} says there is no solution, but it printed {boards:,}"
+            )
+        if len(totals) > 1:
+            both = " and ".join(f"{value:,} (line {at})" for value, (at, _) in totals.items())
+            raise Unreadable(f"it printed different totals: {both}; name one with [total=REGEX]")
+        return next((max(value, 0) for value in totals), None)

@@ -1,8 +1,11 @@
 """Telling a file's solver from its helpers, by parameters, names and who calls whom."""
 
+import ast
 import inspect
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import partial
@@ -46,6 +49,19 @@ class Candidate:
     owner: type | None = None
     constructed: bool = False
     """Whether it is the constructor that has `argument`."""
+
+    @property
+    def signature(self) -> str:
+        """As in `Queens(n).solve()`."""
+        given, (owner, _, method) = "n" * (self.takes != "nothing"), self.name.rpartition(".")
+        if self.constructed:
+            return f"{owner}({given})" + f".{method}()" * (method != "__init__")
+        return f"{self.name}({given})"
+
+    @property
+    def called(self) -> str:
+        """The name by which other code would use it."""
+        return self.name.removesuffix(".__init__").rpartition(".")[2]
 
     @property
     def accepted(self) -> list[Parameter]:
@@ -209,12 +225,63 @@ def callables(module: ModuleType, given: Mapping[str, Any]) -> Iterator[Candidat
             yield candidate
 
 
-def likeliest(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """The candidates that look most like a solver's entry point: one, if it is obvious."""
-    ranked = [(rank, each) for each in candidates if (rank := _rank(each)) is not None]
-    best = min((rank for rank, _ in ranked), default=None)
-    rivals = [each for rank, each in ranked if rank == best]
-    return [a for a in rivals if not any(_yields_to(a, b) for b in rivals if b is not a)] or rivals
+def by_likelihood(candidates: Iterable[Candidate]) -> Iterator[list[Candidate]]:
+    """The candidates that may be a solver's entry point, best first, with equals together."""
+    left = [(rank, each) for each in candidates if (rank := _rank(each)) is not None]
+    while left:
+        best = min(rank for rank, _ in left)
+        rivals = [each for rank, each in left if rank == best]
+        tops = [a for a in rivals if not any(_yields_to(a, b) for b in rivals if b is not a)]
+        yield (tops := tops or rivals)
+        left = [(rank, each) for rank, each in left if each not in tops]
+
+
+def is_named_as_a_solver(candidate: Candidate) -> bool:
+    return (rank := _rank(candidate)) is not None and rank[0] <= _Tier.ANY_PARAMETER and not rank[1]
+
+
+def is_a_guess(candidate: Candidate) -> bool:
+    """Whether neither its name nor its parameter suggests a solver."""
+    return (rank := _rank(candidate)) is not None and rank[0] is _Tier.GUESS
+
+
+class CallGraph:
+    """Which of a file's functions use which, by name. A constructor goes by its class's name."""
+
+    def __init__(self, source: str) -> None:
+        self._uses: dict[str, set[str]] = defaultdict(set)
+        with suppress(SyntaxError, ValueError, RecursionError):
+            self._visit(ast.parse(source), "", "")
+
+    def reached(self, name: str) -> set[str]:
+        """All that a function runs through. The name of the file's own top level is empty."""
+        found: set[str] = set()
+        waiting = [name]
+        while waiting:
+            new = self._uses.get(waiting.pop(), set()) - found
+            found |= new
+            waiting += new
+        return found
+
+    def is_a_part(self, name: str) -> bool:
+        """Whether another function uses it, for more than to show or to count what it finds."""
+        users = (
+            user for user, used in self._uses.items() if name in used and user not in ("", name)
+        )
+        return any(
+            not (_SHOWING.match(user) or _DERIVED.search(user) or user.startswith("test"))
+            for user in users
+        )
+
+    def _visit(self, node: ast.AST, function: str, owner: str) -> None:
+        if isinstance(node, ast.ClassDef):
+            owner = node.name
+        elif isinstance(node, ast.FunctionDef) and not function:
+            function = owner if node.name == "__init__" else node.name
+        elif isinstance(node, ast.Name | ast.Attribute):
+            self._uses[function].add(node.id if isinstance(node, ast.Name) else node.attr)
+        for child in ast.iter_child_nodes(node):
+            self._visit(child, function, owner)
 
 
 def _rank(candidate: Candidate) -> tuple[_Tier, int] | None:

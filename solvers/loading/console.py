@@ -4,26 +4,28 @@ There is one for the life of the process, because code often keeps `sys.stdout` 
 and writes to it later.
 """
 
+import codecs
 import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-Listener = Callable[[bytes], object]
+_Listener = Callable[[str], object]
 
 
 class _Tap(io.RawIOBase):
-    listener: Listener | None = None
+    listener: _Listener | None = None
+    decode = codecs.getincrementaldecoder("utf-8")("replace").decode
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
         if self.listener:
-            self.listener(bytes(data))
+            self.listener(self.decode(data))
         elif sys.stdout is not _STREAM:
-            echo(bytes(data), sys.stdout)
+            echo(self.decode(data), sys.stdout)
         return len(data)
 
     def fileno(self) -> int:
@@ -38,7 +40,7 @@ _STREAM = io.TextIOWrapper(_TAP, "utf-8", "backslashreplace", line_buffering=Tru
 
 
 @contextmanager
-def listening(listener: Listener, program: str) -> Iterator[None]:
+def listening(listener: _Listener, program: str) -> Iterator[None]:
     """Send what is printed to `listener`, and hide our own arguments from the code that runs."""
     saved = sys.stdout, sys.argv, _TAP.listener
     sys.stdout, sys.argv, _TAP.listener = _STREAM, [program], listener
@@ -56,8 +58,8 @@ def flush() -> None:
     sys.stdout.flush()
 
 
-def echo(data: bytes, stream: TextIO) -> None:
+def echo(text: str, stream: TextIO) -> None:
     """Pass on output that is not an answer, at once, as a crash may follow."""
     encoding = getattr(stream, "encoding", None) or "utf-8"
-    stream.write(data.decode(errors="replace").encode(encoding, "replace").decode(encoding))
+    stream.write(text.encode(encoding, "replace").decode(encoding))
     stream.flush()

@@ -15,7 +15,6 @@ from solvers.answers.reading import (
     Reply,
     Sink,
     Unreadable,
-    mismatch,
     timed,
     timed_items,
 )
@@ -28,11 +27,13 @@ _LARGEST_STATISTIC = 10**300
 
 
 class Driver(Protocol):
-    style: Style
     takes_puzzles: bool
     """False if it takes plain boards only."""
     reading: Reading
-    """How its answers are read. `answer` settles what is still open; the caller may assign it."""
+    """How its answers are read. The caller may assign what another process has learnt."""
+
+    @property
+    def style(self) -> Style: ...
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -41,6 +42,9 @@ class Driver(Protocol):
     @property
     def own_tasks(self) -> tuple[Task, ...]:
         """Those of `tasks` with code of their own, which each need testing."""
+
+    def learn(self, counts: Mapping[int, int], seconds: float) -> None:
+        """Settle `reading` by trial runs of up to `seconds`, given the counts of plain boards."""
 
     def prepare(self, task: Task, puzzle: Puzzle) -> None:
         """Do whatever must precede `answer` and is not the solver's time."""
@@ -78,6 +82,9 @@ class ProtocolDriver:
     @property
     def tasks(self) -> tuple[Task, ...]:
         return TASKS if "all" in self.own_tasks else self.own_tasks
+
+    def learn(self, counts: Mapping[int, int], seconds: float) -> None:
+        pass
 
     def prepare(self, task: Task, puzzle: Puzzle) -> None:
         self._require(task)
@@ -151,27 +158,3 @@ def _finite(stats: Any) -> dict[str, float]:
     }
     # Anything larger would not survive JSON, and NaN fails the comparison too.
     return {name: figure for name, figure in figures.items() if abs(figure) < _LARGEST_STATISTIC}
-
-
-class InferredDriver:
-    """For a solver that never heard of the protocol: its tasks follow from how it is read."""
-
-    takes_puzzles = False
-    reading: Reading
-
-    @property
-    def tasks(self) -> tuple[Task, ...]:
-        if self.reading.gives == "count":
-            return ("count",)
-        return ("first",) if self.reading.gives == "board" else TASKS
-
-    @property
-    def own_tasks(self) -> tuple[Task, ...]:
-        return self.tasks[:1]
-
-    def _require(self, task: Task, puzzle: Puzzle) -> None:
-        """Refuse what it cannot answer. An answer may settle more, so ask again after one."""
-        if not (puzzle.plain or self.takes_puzzles):
-            raise Unsupported("it takes only n, so it does plain boards only")
-        if task not in self.tasks:
-            raise mismatch(self.reading)

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from solvers.errors import InputError
+from solvers.loading.sources import python_source
 
 # Coding sites supply these, so code written for them does not import them.
 _TYPING_NAMES = "Any Dict Generator Iterable Iterator List Optional Sequence Set Tuple Union"
@@ -24,7 +25,7 @@ class _SourceLoader(SourceFileLoader):
     """Compiles afresh each time: cached bytecode misses an edit made within the same second."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+        return compile(python_source(Path(self.path)), self.path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:
         _FINDER.files[module.__name__] = Path(self.path).resolve()
@@ -96,11 +97,8 @@ def _follow_parent(folders: list[str], named: dict[str, Path]) -> _SiblingFinder
     return _FINDER
 
 
-def import_file(typed: str) -> ModuleType:
-    """Run a file as a module that can import its siblings."""
-    path = Path(typed).resolve()
-    if not path.is_file():
-        raise InputError(f"no such file: {typed}")
+def new_module(path: Path) -> ModuleType:
+    """A module for a file, not yet run, that can import its siblings."""
     packages: list[str] = []
     root = path.parent
     while (root / "__init__.py").is_file() and root.name.isidentifier():
@@ -117,7 +115,6 @@ def import_file(typed: str) -> ModuleType:
     spec = _FINDER.find_spec(name)
     assert spec is not None and spec.loader is not None
     module = sys.modules[name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
     return module
 
 

@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,22 +15,28 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, Self
 
+from solvers.answers.reading import Reading
 from solvers.errors import InputError, Unavailable
+from solvers.loading import folders
 from solvers.loading.driver import Driver, ProtocolDriver
+from solvers.loading.languages import BY_SUFFIX, EXECUTABLE
 from solvers.loading.sources import (
     files_among,
     files_mentioned,
     imported_from,
+    included_files,
     package_files,
+    read_source,
     with_imports,
 )
-from solvers.loading.spec import Spec, check_options, parameters
+from solvers.loading.spec import Spec, check_options, parameters, split_reading
+from solvers.protocol import Unsupported
 from solvers.registry import BUILTINS, Entry, lookup, plugins
-
-_NOT_SOLVERS = re.compile(r"[._].*|conftest\.py")
 
 
 class Builtin(Spec):
+    loading_seconds = 600  # it may compile
+
     @property
     def entry(self) -> Entry:
         return BUILTINS[self.target]
@@ -71,10 +77,10 @@ class Plugin(Spec):
     def entry(self) -> Entry:
         return lookup(self.target)
 
-    def expand(self) -> list[Spec]:
+    def expand(self, warn: Callable[[str], None]) -> list[Spec]:
         if self.target not in plugins() and os.path.isfile(self.target):  # noqa: PTH113
-            remedy = "run a program as 'cmd:./a.out {n}'"
-            raise InputError(f"{self.target} is not a Python file: {remedy}")
+            remedy = f"run it as a program, as in 'cmd:ruby {self.target} {{n}}'"
+            raise InputError(f"{self.target} is in no language that is known by name: {remedy}")
         lookup(self.target)
         return [self]
 
@@ -88,13 +94,23 @@ class Plugin(Spec):
         return sorted(imported_from(package) | package_files(package))
 
 
-class PythonFile(Spec):
+class _File(Spec):
     takes_member = True
 
-    def expand(self) -> list[Spec]:
+    def expand(self, warn: Callable[[str], None]) -> list[Spec]:
         if not os.path.isfile(self.target):  # noqa: PTH113 - never raises, unlike Path.is_file
             raise InputError(f"there is no file {self.target}: check the path")
         return [self]
+
+    def paths(self) -> dict[str, Path]:
+        return {self.target: Path(self.target).resolve()}
+
+    def with_paths(self, places: Mapping[str, str]) -> Self:
+        return replace(self, target=places[self.target])
+
+
+class PythonFile(_File):
+    """A module, a script or a notebook."""
 
     def load(self) -> Driver:
         from solvers.loading.python import load_file
@@ -109,11 +125,40 @@ class PythonFile(Spec):
 
         return sorted(own_files())
 
+
+@dataclass(frozen=True)
+class SourceFile(_File):
+    """A file in one of the `LANGUAGES`, or an executable."""
+
+    others: tuple[str, ...] = ()
+    """The rest of its submission, which is built with it."""
+
+    loading_seconds = 120
+
+    def load(self) -> Driver:
+        from solvers.loading.building import Program
+        from solvers.loading.inferred import InferredDriver
+
+        if not (path := Path(self.target).resolve()).is_file():
+            raise InputError(f"no such file: {self.target}")
+        language, options = BY_SUFFIX.get(path.suffix.lower(), EXECUTABLE), _printing_options(self)
+        source = read_source(path) if path.stat().st_size < 1 << 22 else ""
+        if re.search(r"\bvoid\s+main\b", source) and language.name == "C":
+            options = replace(options, exit="any")
+        program = Program(language, path, source, [Path(other).resolve() for other in self.others])
+        return InferredDriver(self, program.ways(self.member), options, source)
+
+    def files(self) -> set[Path]:
+        paths = self.paths().values()
+        return {*paths, *(file for path in paths for file in included_files(path))}
+
     def paths(self) -> dict[str, Path]:
-        return files_among([self.target])
+        return {word: Path(word).resolve() for word in (self.target, *self.others)}
 
     def with_paths(self, places: Mapping[str, str]) -> Self:
-        return replace(self, target=places.get(self.target, self.target))
+        return replace(
+            super().with_paths(places), others=tuple(map(places.__getitem__, self.others))
+        )
 
 
 @dataclass(frozen=True)
@@ -178,9 +223,14 @@ class PythonObject(Spec):
 
 class Command(Spec):
     def load(self) -> Driver:
-        from solvers.loading.program import ProgramDriver
+        from solvers.loading.inferred import InferredDriver
+        from solvers.loading.program import command_way
 
-        return ProgramDriver(self)
+        options, ways = _printing_options(self), [command_way(self.target)]
+        source = "".join(
+            read_source(file) for file in self.files() if file.stat().st_size < 1 << 20
+        )
+        return InferredDriver(self, ways, options, source, takes_puzzles="{puzzle}" in self.target)
 
     def files(self) -> set[Path]:
         named = with_imports((file, file.parent) for file in self.paths().values())
@@ -203,20 +253,56 @@ class Command(Spec):
 
 
 class Folder(Spec):
-    def expand(self) -> list[Spec]:
-        try:
-            files = sorted(Path(self.target).iterdir())
-        except OSError as error:
-            raise InputError(f"cannot read the folder {self.target}: {error.strerror}") from None
-        files = [f for f in files if f.suffix == ".py" and not _NOT_SOLVERS.fullmatch(f.name)]
-        if not files:
-            raise InputError(f"there is no .py file in {self.target}: name a folder of solvers")
-        return [self._member(file) for file in files]
+    """Each source file in it or, if it has none, each subfolder as one submission."""
+
+    def expand(self, warn: Callable[[str], None]) -> list[Spec]:
+        entries = folders.entries(Path(self.target))
+        chosen = list(filter(folders.is_solver, entries))
+        specs = [self._member(file, file) for file in chosen]
+        if not chosen:
+            chosen = [entry for entry in entries if entry.is_dir()]
+            specs = [spec for folder in chosen for spec in self._submission(folder)]
+        if not any(isinstance(spec, _File) for spec in specs):
+            raise InputError(f"there is no source file in {self.target}: name a folder of solvers")
+        if passed := [
+            entry.name + "/" * entry.is_dir() for entry in entries if entry not in chosen
+        ]:
+            warn(f"passed over in {self.target}: {', '.join(passed)}")
+        return specs
 
     def load(self) -> Driver:
         raise InputError(f"{self.target} is a folder: name one file in it")
 
-    def _member(self, file: Path) -> Spec:
-        name = str(file) if self.name == self.text else f"{self.name}/{file.name}"
-        text = f"{file}{self.text.removeprefix(self.target)}"
-        return PythonFile(name, str(file), options=self.options, text=text)
+    def _submission(self, folder: Path) -> list[Spec]:
+        starts = folders.entry_points(folder)
+        return [
+            self._member(start, start if len(starts) > 1 else folder, others)
+            for start, others in starts.items()
+        ] or [_NoSource(self._name(folder), str(folder), text=f"{folder}/")]
+
+    def _member(self, file: Path, shown: Path, others: Sequence[Path] = ()) -> Spec:
+        name, text = self._name(shown), f"{file}{self.text.removeprefix(self.target)}"
+        if file.suffix.lower() in folders.PYTHON_SUFFIXES:
+            return PythonFile(name, str(file), options=self.options, text=text)
+        return SourceFile(name, str(file), None, self.options, text, others=tuple(map(str, others)))
+
+    def _name(self, path: Path) -> str:
+        return (
+            str(path) if self.name == self.text else f"{self.name}/{path.relative_to(self.target)}"
+        )
+
+
+class _NoSource(Spec):
+    """A submission with nothing to run, which still gets its row."""
+
+    def load(self) -> Driver:
+        held = (
+            ", ".join(entry.name for entry in folders.entries(Path(self.target))[:5]) or "nothing"
+        )
+        raise Unsupported(f"it has no source file in a language that is known by name, but {held}")
+
+
+def _printing_options(spec: Spec) -> Reading:
+    if (options := split_reading(spec)[0]).via == "return":
+        raise InputError(f"bad option via=return in {spec.text}: a program can only print")
+    return options

@@ -6,13 +6,25 @@ import re
 from pathlib import Path
 
 from solvers.errors import InputError
-from solvers.loading.kinds import Builtin, Command, Folder, Plugin, PythonFile, PythonModule
+from solvers.loading.folders import PYTHON_SUFFIXES, is_executable
+from solvers.loading.kinds import (
+    Builtin,
+    Command,
+    Folder,
+    Plugin,
+    PythonFile,
+    PythonModule,
+    SourceFile,
+)
+from solvers.loading.languages import BY_SUFFIX
 from solvers.loading.spec import Option, Spec
 from solvers.registry import BUILTINS, plugins
 
 _LABEL = re.compile(r"([\w.-]+)=(.*)", re.DOTALL)
-_PROGRAM = re.compile(r"cmd(?:\[([^\]]*)\])?:(.*)", re.DOTALL)
-_OPTIONS = re.compile(r"(.*?)\[([^\[\]]*)\]", re.DOTALL)
+# An option may be a regular expression, with brackets that are quoted, escaped or in pairs.
+_PIECE = r"""(?:"(?:\\.|[^"\\])*"|\\.|\[(?:\\.|[^\]\\])*\]|[^\[\]\\])"""
+_PROGRAM = re.compile(rf"cmd(?:\[({_PIECE}*+)\])?:(.*)", re.DOTALL)
+_OPTIONS = re.compile(rf"(.*?)\[((?:\s*\w+\s*={_PIECE}*+)|[^\[\]]*)\]", re.DOTALL)
 _MEMBER = re.compile(r"(.+):([^\W\d][\w.]*)", re.DOTALL)
 
 
@@ -45,7 +57,7 @@ def split_specs(argument: str) -> list[str]:
     while rest:
         if re.match(r"([\w.-]+=)?cmd[\[:]", rest) or _names_a_path(rest):
             return [*specs, rest]
-        first = re.match(r"(?:\[[^\]]*\]|[^, ])+", rest)
+        first = re.match(rf"(?:\[{_PIECE}*+\]|[^, ])+", rest)
         assert first is not None
         specs.append(first[0])
         rest = rest[first.end() :].lstrip(", ")
@@ -54,7 +66,7 @@ def split_specs(argument: str) -> list[str]:
 
 def _parse_options(text: str, typed: str) -> dict[str, Option]:
     options: dict[str, Option] = {}
-    for pair in re.findall(r'(?:"(?:\\.|[^"\\])*"|[^,])+', text):
+    for pair in re.findall(rf"(?:\([^()]*\)|\{{[^{{}}]*\}}|(?!,){_PIECE})+", text):
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not equals or not key.isidentifier():
             raise InputError(f"bad option {pair!r} in {typed}: write key=value")
@@ -74,7 +86,7 @@ def _parse_value(text: str) -> Option:
 
 def _names_a_path(text: str) -> bool:
     """Whether all of `text` is one file or folder, whatever commas and spaces it holds."""
-    bare = re.sub(r"^[\w.-]+=|(:[\w.]+)?(\[[^\]]*\])?$", "", text)
+    bare = re.sub(rf"^[\w.-]+=|(:[\w.]+)?(\[{_PIECE}*+\])?$", "", text)
     return _exists(text) or _exists(bare)
 
 
@@ -86,11 +98,16 @@ def _exists(text: str) -> bool:
 
 
 def _kind(target: str, member: str | None) -> type[Spec]:
-    if target.endswith(".py"):
+    suffix = os.path.splitext(target)[1].lower()  # noqa: PTH122 - a final slash makes a folder
+    if target in BUILTINS and not member:
+        return Builtin
+    if suffix in PYTHON_SUFFIXES:
         return PythonFile
+    if suffix in BY_SUFFIX and (not member or _exists(target)) and not os.path.isdir(target):  # noqa: PTH112
+        return SourceFile
     if member:
         return PythonModule
-    if target in BUILTINS:
-        return Builtin
+    if is_executable(Path(target)) and target not in plugins():
+        return SourceFile
     is_folder = target.endswith("/") or (target not in plugins() and os.path.isdir(target))  # noqa: PTH112
     return Folder if is_folder else Plugin

@@ -1,78 +1,110 @@
 """From a user's file, module, plug-in or object to the driver that suits it."""
 
-import shlex
+import re
 import sys
-from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from solvers.answers.reading import Unreadable
 from solvers.errors import InputError, suggest
-from solvers.loading import console
+from solvers.loading import console, scratch
+from solvers.loading.building import Program
 from solvers.loading.choosing import (
     PROTOCOL_METHODS,
+    CallGraph,
     Candidate,
     as_function,
+    by_likelihood,
     callables,
     follows_protocol,
-    likeliest,
+    is_a_guess,
+    is_named_as_a_solver,
     members,
     methods,
     protocol_solvers,
 )
 from solvers.loading.driver import Driver, ProtocolDriver
-from solvers.loading.importing import import_file, import_named
-from solvers.loading.spec import READING_OPTIONS, Spec, check_options, parameters, split_reading
+from solvers.loading.function import FunctionCall
+from solvers.loading.importing import import_named, new_module
+from solvers.loading.inferred import InferredDriver
+from solvers.loading.languages import PYTHON
+from solvers.loading.sources import python_source
+from solvers.loading.spec import (
+    Spec,
+    check_options,
+    parameters,
+    several,
+    split_reading,
+)
+from solvers.loading.ways import Way
+
+_MOST_CANDIDATES = 8
+
+
+class _File(NamedTuple):
+    path: Path
+    source: str
+    folder: Path
+    """Where it runs."""
 
 
 def load_file(spec: Spec) -> Driver:
-    source = Path(spec.target).read_bytes
+    """A file that cannot be imported may yet run as a script, or have defined its solver first."""
+    if not (path := Path(spec.target).resolve()).is_file():
+        raise InputError(f"no such file: {spec.target}")
+    source = python_source(path)
+    file, failure = _File(path, source, scratch.in_place_of_current(source, path.parent)), None
+    module = new_module(path)
     try:
-        module, printed = _import(spec.target, import_file)
-    except (EOFError, IndexError, SystemExit) as error:
-        if isinstance(error, EOFError):
-            cause, remedy = "reads standard input", _as_program(spec, "")
-        elif b"argv" in source() or b"argparse" in source():
-            cause, remedy = f"raised {error!r}, perhaps for want of arguments,", _as_program(spec)
-        else:
+        with scratch.inside(file.folder), _passing_on(spec.target):
+            module.__spec__.loader.exec_module(module)  # type: ignore[union-attr]
+    except SyntaxError as error:
+        if re.search(r"""(?m)^[^#\n]*(?<![\w"'.])print +["'\w]|^\s*except \w+, \w+:""", source):
+            old = f"it is written for Python 2, and line {error.lineno} is not valid Python 3"
+            raise Unreadable(f"{old}\n    {(error.text or '').strip()}") from error
+        raise
+    except BaseException as error:
+        is_protocol = re.search(
+            r"def \w+\((self, *)?puzzle\b|\bPuzzle\b.*\).*:$", source, re.MULTILINE
+        )
+        if is_protocol or spec.member or isinstance(error, ImportError | KeyboardInterrupt):
             raise
-        raise Unreadable(f"it {cause} when imported: {remedy}") from error
+        failure = error
     if spec.member:
-        return _drive_member(spec, module, spec.member, InputError)
-    return _drive_module(spec, module, printed=printed, script=printed or b"__main__" in source())
+        return _drive_member(spec, module, spec.member, InputError, file)
+    return _drive_module(spec, module, file, failure)
 
 
 def load_module(spec: Spec, folder: str) -> Driver:
-    module, _ = _import(spec.target, partial(import_named, folder=folder))
+    with _passing_on(spec.target):
+        module = import_named(spec.target, folder)
     return _drive_member(spec, module, spec.member or "", InputError)
 
 
 def load_plugin(spec: Spec, entry_point: str) -> Driver:
     target, _, member = entry_point.partition(":")
-    module, printed = _import(target, import_module)
-    if member:  # a bad entry point is its author's mistake, and not the user's
-        return _drive_member(spec, module, member, AttributeError)
-    return _drive_module(spec, module, printed=printed)
+    with _passing_on(target):
+        module = import_module(target)
+    # A bad entry point is its author's mistake, and not the user's.
+    return (
+        _drive_member(spec, module, member, AttributeError)
+        if member
+        else _drive_module(spec, module)
+    )
 
 
-def _import(target: str, importer: Callable[[str], ModuleType]) -> tuple[ModuleType, bool]:
-    """The module, and whether it printed. That is passed on, and is never an answer."""
-    stdout, printed = sys.stdout, False
-
-    def pass_on(data: bytes) -> None:
-        nonlocal printed
-        printed = True
-        console.echo(data, stdout)
-
-    with console.listening(pass_on, target):
-        module = importer(target)
-    return module, printed
+def _passing_on(program: str) -> AbstractContextManager[None]:
+    """What is printed on import is never an answer."""
+    return console.listening(partial(console.echo, stream=sys.stdout), program)
 
 
-def _drive_member(spec: Spec, module: ModuleType, member: str, missing: type[Exception]) -> Driver:
+def _drive_member(
+    spec: Spec, module: ModuleType, member: str, missing: type[Exception], file: _File | None = None
+) -> Driver:
     thing: Any = module
     for name in member.split("."):
         if not hasattr(parent := thing, name):
@@ -82,35 +114,107 @@ def _drive_member(spec: Spec, module: ModuleType, member: str, missing: type[Exc
         thing = getattr(parent, name)
     if isinstance(parent, type) and not isinstance(thing, type):
         found = methods(parent.__name__, parent, spec.options)
-        return _drive_callable(spec, _only(spec, [c for c in found if c.name.endswith(f".{name}")]))
-    return load_object(spec, member, thing)
+        return _drive_callables(spec, [[c for c in found if c.name.endswith(f".{name}")]], file)
+    return load_object(spec, member, thing, file)
 
 
-def _drive_module(
-    spec: Spec, module: ModuleType, *, printed: bool = False, script: bool = False
-) -> Driver:
-    solvers = protocol_solvers(module)
-    if len(solvers) > 1:
-        raise _several(spec, solvers)
-    if solvers:
-        return _drive_protocol(spec, *solvers.values())
-    found = likeliest(callables(module, spec.options))
-    if found:
-        return _drive_callable(spec, _only(spec, found))
-    remedy = _as_program(spec) if script else "define solve(puzzle) or solve(n)"
-    cause = "it prints when imported, but has" if printed else "it has"
-    raise Unreadable(f"{cause} no function or class that takes a puzzle or n: {remedy}")
-
-
-def load_object(spec: Spec, name: str, thing: Any) -> Driver:
+def load_object(spec: Spec, name: str, thing: Any, file: _File | None = None) -> Driver:
     if follows_protocol(thing):
         return _drive_protocol(spec, thing)
     if isinstance(thing, ModuleType):
         return _drive_module(spec, thing)
     if callable(thing) and not isinstance(thing, type):
-        candidate = as_function(name, thing, spec.options)
-        return _drive_callable(spec, _only(spec, [candidate] if candidate else []))
-    return _drive_callable(spec, _only(spec, likeliest(methods(name, thing, spec.options))))
+        return _drive_callables(
+            spec, [[*filter(None, [as_function(name, thing, spec.options)])]], file
+        )
+    return _drive_callables(
+        spec, [next(by_likelihood(methods(name, thing, spec.options)), [])], file
+    )
+
+
+def _drive_module(
+    spec: Spec, module: ModuleType, file: _File | None = None, failure: BaseException | None = None
+) -> Driver:
+    if len(solvers := protocol_solvers(module)) > 1:
+        raise several(spec, list(solvers))
+    if solvers:
+        return _drive_protocol(spec, *solvers.values())
+    groups = list(by_likelihood(callables(module, spec.options)))
+    if not (groups or file):
+        raise Unreadable("it has no function or class that takes a puzzle or n")
+    if not file or (groups and groups[0][0].takes == "puzzle"):
+        return _drive_callables(spec, groups[:1], file)
+    options, _ = split_reading(spec, [p for group in groups[:1] for c in group for p in c.accepted])
+    graph, everyone = CallGraph(file.source), [each for group in groups for each in group]
+    functions = _function_ways(spec, groups, file, graph)[:_MOST_CANDIDATES]
+    script = Program(PYTHON, _as_script(file), file.source).ways(
+        through=_names(everyone, graph.reached(""))
+    )
+    ways = [*script, *functions] if failure else [*functions, *script]
+    is_explained = isinstance(failure, EOFError | SystemExit) or "argv" in file.source
+    return InferredDriver(
+        spec, ways, options, file.source, failure=None if is_explained else failure
+    )
+
+
+def _drive_callables(spec: Spec, groups: list[list[Candidate]], file: _File | None) -> Driver:
+    if not groups[0]:
+        name = spec.member or spec.name
+        raise Unreadable(f"{name} cannot be called with just a puzzle or n: name one that can")
+    candidate, *rivals = groups[0]
+    if candidate.takes != "puzzle":
+        options, _ = split_reading(spec, candidate.accepted)
+        ways = _function_ways(spec, groups, file, CallGraph(""))
+        return InferredDriver(spec, ways, options, file.source if file else "")
+    if rivals:
+        raise several(spec, [each.name for each in groups[0]])
+    check_options(spec, candidate.accepted)
+    names = (candidate.name.rpartition(".")[2], getattr(candidate.function, "__name__", ""))
+    role = next((name for name in names if name in ("count", "first")), "solve")
+    return ProtocolDriver(lambda: SimpleNamespace(**{role: candidate.bind(spec.options)}))
+
+
+def _function_ways(
+    spec: Spec, groups: list[list[Candidate]], file: _File | None, graph: CallGraph
+) -> list[Way]:
+    everyone, ways = [each for group in groups for each in group], []
+    for rank, group in enumerate(groups, 1):
+        for each in group:
+            if is_a_guess(each) and rank > 1 and each.called not in graph.reached(""):
+                continue
+            with suppress(InputError):  # it does not take the options that a likelier one does
+                own = split_reading(spec, each.accepted)[1]
+                prepare = partial(FunctionCall, each, own, spec.target, file and file.folder)
+                through = _names(everyone, graph.reached(each.called))
+                helper = graph.is_a_part(each.called) or is_a_guess(each)
+                way = Way(
+                    f"called as {each.signature}",
+                    prepare,
+                    is_program=False,
+                    name=each.name,
+                    through=through,
+                    rank=rank,
+                    helper=helper,
+                    likely=is_named_as_a_solver(each) and not helper,
+                )
+                ways.append(way)
+    return ways
+
+
+def _names(candidates: list[Candidate], called: set[str]) -> frozenset[str]:
+    return frozenset(each.name for each in candidates if each.called in called)
+
+
+def _as_script(file: _File) -> Path:
+    if file.path.suffix.lower() != ".ipynb":
+        return file.path
+    script = file.folder / f"{file.path.name}.py"
+    script.unlink(missing_ok=True)
+    script.write_text(
+        f"import sys; sys.path.append({str(file.path.parent)!r}); display = print\n{file.source}",
+        encoding="utf-8",
+    )
+    return script
 
 
 def _drive_protocol(spec: Spec, solver: Any) -> Driver:
@@ -144,35 +248,3 @@ class _ModuleSolver:
     @property
     def stats(self) -> Any:
         return getattr(self._module, "stats", None)
-
-
-def _drive_callable(spec: Spec, candidate: Candidate) -> Driver:
-    if candidate.takes == "puzzle":
-        check_options(spec, candidate.accepted)
-        names = (candidate.name.rpartition(".")[2], getattr(candidate.function, "__name__", ""))
-        role = next((name for name in names if name in ("count", "first")), "solve")
-        return ProtocolDriver(lambda: SimpleNamespace(**{role: candidate.bind(spec.options)}))
-    from solvers.loading.function import FunctionDriver
-
-    check_options(spec, candidate.accepted, READING_OPTIONS)
-    reading, options = split_reading(spec)
-    return FunctionDriver(candidate, options, reading, spec.target)
-
-
-def _only(spec: Spec, candidates: list[Candidate]) -> Candidate:
-    if len(candidates) > 1:
-        raise _several(spec, (candidate.name for candidate in candidates))
-    if not candidates:
-        name = spec.member or spec.name
-        raise Unreadable(f"{name} cannot be called with just a puzzle or n: name one that can")
-    return candidates[0]
-
-
-def _several(spec: Spec, found: Iterable[str]) -> Unreadable:
-    names = list(found)
-    example = f", as in {spec.target}:{names[0]}" if spec.takes_member else ""
-    return Unreadable(f"it has several solvers ({', '.join(names)}): pick one{example}")
-
-
-def _as_program(spec: Spec, arguments: str = " {n}") -> str:
-    return f"run it as a program, with 'cmd:python {shlex.quote(spec.target)}{arguments}'"

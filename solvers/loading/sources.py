@@ -1,11 +1,17 @@
 """Finding the files that a solver is made of."""
 
 import ast
+import json
 import re
 import sys
+import tokenize
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
+
+from solvers.answers.reading import Unreadable
+from solvers.notation.decoding import open_text
 
 
 def files_among(words: Iterable[str]) -> dict[str, Path]:
@@ -50,8 +56,8 @@ def package_files(package: str) -> set[Path]:
 
 def _imported_files(file: Path, root: Path) -> Iterator[Path]:
     try:
-        tree = ast.parse(file.read_bytes() if file.suffix == ".py" else "")
-    except (SyntaxError, ValueError, OSError, RecursionError):
+        tree = ast.parse(python_source(file) if file.suffix in (".py", ".ipynb") else "")
+    except (SyntaxError, ValueError, OSError, RecursionError, Unreadable):
         return  # loading it will say what is wrong
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
@@ -78,3 +84,43 @@ def _is_file(path: Path) -> bool:
         return path.is_file() and (path.suffix == ".py" or not installed)
     except OSError:  # too long to be a path
         return False
+
+
+def read_source(path: Path) -> str:
+    with path.open("rb") as binary:
+        return open_text(binary).read()
+
+
+def included_files(file: Path) -> set[Path]:
+    """A source file, and those beside it that it names, directly or not, in any language."""
+    waiting, found = [file], set()
+    while waiting:
+        if (file := waiting.pop()) not in found and _is_file(file):
+            found.add(file)
+            text = read_source(file) if file.stat().st_size < 1 << 20 else ""
+            # A quoted path, or a class or module that has a file of its own.
+            for name in set(re.findall(r"""["']([\w./-]+)["']|\b([A-Z]\w+)\b|\bmod (\w+)""", text)):
+                if not Path(stem := "".join(name)).is_absolute():
+                    waiting += [
+                        (file.parent / f"{stem}{end}").resolve() for end in ("", file.suffix, ".pm")
+                    ]
+    return found
+
+
+def python_source(path: Path) -> str:
+    """The text of a Python file, or a notebook's code cells without IPython's own commands."""
+    if path.suffix.lower() != ".ipynb":
+        with suppress(SyntaxError, UnicodeError), tokenize.open(path) as file:
+            return file.read()
+        return read_source(path)
+    try:
+        cells = [
+            "".join(c["source"])
+            for c in json.loads(read_source(path))["cells"]
+            if c["cell_type"] == "code"
+        ]
+    except (ValueError, LookupError, TypeError) as error:
+        raise Unreadable(f"it is not a notebook of format 4 ({error!r})") from None
+    kept = (cell for cell in cells if not re.match(r"%%(?!time|capture)", cell))
+    text = re.sub(r"(?m)^([ \t]*)%time(?:it)? +(?!-)", r"\1", "\n\n".join(kept))
+    return re.sub(r"(?m)^([ \t]*)(?:%%?[a-z]\w+|!(?!=)).*", r"\1pass", text) + "\n"

@@ -1,12 +1,13 @@
 """A spec, which names a solver and its options, and the checks on those options."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from solvers.answers.reading import Reading
+from solvers.answers.reading import Reading, Unreadable
 from solvers.errors import InputError, suggest
 from solvers.loading.driver import Driver
 from solvers.registry import Entry
@@ -18,7 +19,11 @@ READING_OPTIONS: dict[str, tuple[Option, ...]] = {
     "via": ("return", "print"),
     "shape": ("columns", "pairs", "grid"),
     "base": (0, 1),
+    "exit": ("any",),
+    "board": (),
+    "total": (),
 }
+"""The values that each can take, or none if it is a regular expression."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class Spec:
 
     can_be_typed: ClassVar[bool] = True
     takes_member: ClassVar[bool] = False
+    loading_seconds: ClassVar[float] = 5
+    """The least time that it gets to load, since a tight `--timeout` is meant for the search."""
 
     @property
     def entry(self) -> Entry | None:
@@ -54,7 +61,7 @@ class Spec:
         """Its name, if it is a complete built-in solver with default options."""
         return entry.name if (entry := self.entry) and entry.complete and not self.options else None
 
-    def expand(self) -> list["Spec"]:
+    def expand(self, warn: Callable[[str], None]) -> list["Spec"]:
         """The solvers that it names, or an `InputError` if there are none. Nothing is run."""
         return [self]
 
@@ -76,6 +83,12 @@ class Spec:
     def with_paths(self, places: Mapping[str, str]) -> Self:
         """The same solver on a machine where each word of `paths` is somewhere else."""
         return self
+
+    def with_member(self, member: str) -> Self:
+        """One of the several solvers in its file."""
+        text = f"{self.target}:{member}{self.text.removeprefix(self.target)}"
+        name = text if self.name == self.text else f"{self.name}:{member}"
+        return replace(self, name=name, member=member, text=text)
 
     def with_option(self, key: str, value: str) -> Self:
         opened = f"{self.text.removesuffix(']')}," if self.options else f"{self.text}["
@@ -104,11 +117,42 @@ def check_options(
             raise InputError(f"unknown option {name!r} in {spec.text}: {suggest(name, known)}")
 
 
-def split_reading(spec: Spec) -> tuple[Reading, Mapping[str, Option]]:
+def split_reading(
+    spec: Spec, accepted: Iterable[inspect.Parameter] = ()
+) -> tuple[Reading, Mapping[str, Option]]:
     """Part the options that say how to read a solver from those that are meant for it."""
-    overrides: dict[str, Any] = {k: v for k, v in spec.options.items() if k in READING_OPTIONS}
+    accepted = list(accepted)
+    check_options(spec, accepted, READING_OPTIONS)
+    own = {parameter.name for parameter in accepted} & {"exit", "board", "total"}
+    overrides: dict[str, Any] = {
+        k: v for k, v in spec.options.items() if k in READING_OPTIONS.keys() - own
+    }
     for name, value in overrides.items():
-        if value not in READING_OPTIONS[name] or isinstance(value, bool | float):
-            choices = " or ".join(map(str, READING_OPTIONS[name]))
-            raise InputError(f"bad option {name}={value} in {spec.text}: {name} is {choices}")
+        if not (choices := READING_OPTIONS[name]):
+            check_pattern(f"option {name}={value} in {spec.text}", str(value))
+        elif value not in choices or isinstance(value, bool | float):
+            listed = " or ".join(map(str, choices))
+            raise InputError(f"bad option {name}={value} in {spec.text}: {name} is {listed}")
     return Reading(**overrides), {k: v for k, v in spec.options.items() if k not in overrides}
+
+
+def check_pattern(what: str, pattern: str) -> str:
+    try:
+        if re.compile(pattern).groups:
+            return pattern
+    except re.error as error:
+        raise InputError(f"bad {what}: {error}") from None
+    raise InputError(f"bad {what}: put (round brackets) round the part to read")
+
+
+class Several(Unreadable):
+    """A spec names several solvers. Each of the `members` picks one."""
+
+    members: tuple[str, ...] = ()
+
+
+def several(spec: Spec, names: Sequence[str]) -> Several:
+    example = f", as in {spec.target}:{names[0]}" * spec.takes_member
+    error = Several(f"it has several solvers ({', '.join(names)}): pick one{example}")
+    error.members = tuple(names) * spec.takes_member
+    return error

@@ -6,6 +6,7 @@ from textwrap import dedent
 from solvers import Puzzle
 from solvers.loading import load
 from solvers.loading.parsing import parse_spec
+from tests.solvers.printouts import COUNTS
 
 SEARCH = """\
 def _boards(n, board=()):
@@ -65,4 +66,11 @@ def save(folder, source, name="mine.py"):
 
 
 def driver_for(folder, source, suffix=""):
-    return load(parse_spec(f"{save(folder, source)}{suffix}"))
+    return studied(f"{save(folder, source)}{suffix}")
+
+
+def studied(spec, seconds=20):
+    """A driver that has found out how its solver is run and read."""
+    driver = load(parse_spec(spec))
+    driver.learn(COUNTS, seconds)
+    return driver

@@ -6,6 +6,8 @@ from itertools import permutations
 
 from solvers.answers.printout import Printout
 
+COUNTS = {1: 1, 2: 0, 3: 0, 4: 2, 5: 10, 6: 4, 7: 40, 8: 92}
+
 
 @cache
 def solutions(n):
@@ -103,6 +105,6 @@ def write(style, boards):
 
 def read(text, n, task="all", reading=None):
     """The boards of a printout, and the printout once it is read."""
-    printout = Printout(n, task, reading)
+    printout = Printout(n, task, reading, COUNTS)
     data = text.encode() if isinstance(text, str) else text
     return [board for _, board in printout.read(io.BytesIO(data))], printout

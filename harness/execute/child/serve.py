@@ -3,8 +3,10 @@
 import faulthandler
 import io
 import os
+import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
 from time import perf_counter
@@ -12,14 +14,15 @@ from typing import NoReturn
 
 from harness.execute.child.fingerprint import Identity
 from harness.execute.child.recorder import PeakMemory, Recorder, cpu_seconds, reference_seconds
-from harness.execute.failures import explain_exception
+from harness.execute.failures import Stop, explain_exception
 from harness.execute.wire import BoardBuffer, Signal
 from harness.results.outcome import Outcome, Profile, Startup
+from harness.results.status import Status
 from solvers.answers.reading import Malformed
 from solvers.errors import InputError, Unavailable
 from solvers.loading import load
 from solvers.loading.driver import Driver, ProtocolDriver
-from solvers.loading.spec import Spec
+from solvers.loading.spec import Several, Spec
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
@@ -35,19 +38,31 @@ class _Server:
         self._peak = PeakMemory()
 
     def run(self) -> NoReturn:
-        self._send(self._load(self._channel.recv()))
+        self._send(self._load(*self._channel.recv()))
         while True:
-            task, puzzle, self.driver.reading = self._channel.recv()
-            self._send(self._call(task, puzzle))
+            match self._channel.recv():
+                case Signal.LEARN, counts, seconds:
+                    self._send(self._learn(counts, seconds))
+                case task, puzzle, reading:
+                    self.driver.reading = reading
+                    self._send(self._call(task, puzzle))
 
-    def _load(self, spec: Spec) -> Startup:
+    def _load(self, spec: Spec, seconds: float) -> Startup:
         try:
-            self.driver = load(spec)
+            with _interrupted_after(seconds):
+                self.driver = load(spec)
             identity = self._identity = Identity(spec)
             return Startup(Outcome(profile=self._profile()), identity.version, identity.fingerprint)
         except BaseException as error:
             refusal = error if type(error) in (InputError, Unavailable) else None
-            return Startup(Outcome(*explain_exception(error)), refusal=refusal)
+            return Startup(_stopped_by(error), refusal=refusal)
+
+    def _learn(self, counts: Mapping[int, int], seconds: float) -> Outcome:
+        try:
+            self.driver.learn(counts, seconds)
+        except BaseException as error:
+            return self._failure(error)
+        return Outcome(profile=self._profile())
 
     def _call(self, task: Task, puzzle: Puzzle) -> Outcome:
         recorder = Recorder(puzzle.n, self._buffer, self._hand_over, self._reject)
@@ -62,20 +77,16 @@ class _Server:
             return self._failure(error, recorder.boards)
         our_own_work = wall - recorder.seconds - recorder.waited
         return Outcome(
-            **vars(reply),
+            **vars(replace(reply, reused_board=reply.reused_board or recorder.reused_board)),
             profile=self._profile(),
             seconds=recorder.seconds,
             cpu_seconds=max(0.0, cpu - our_own_work),
             reference_seconds=reference_seconds(),
             peak_bytes=self._peak.read(),
-            reused_board=recorder.reused_board,
         )
 
     def _failure(self, error: BaseException, boards: int = 0) -> Outcome:
-        outcome = Outcome(*explain_exception(error, boards), profile=self._profile())
-        if isinstance(error, Malformed):
-            return replace(outcome, board_size=error.size, board_repeated=error.repeated)
-        return outcome
+        return replace(_stopped_by(error, boards), profile=self._profile())
 
     def _profile(self) -> Profile:
         solver = self.driver
@@ -122,6 +133,30 @@ def serve(channel: int, buffer: int) -> None:
         from solvers.loading.process_tree import kill_session
 
         kill_session(os.getpid())
+
+
+def _stopped_by(error: BaseException, boards: int = 0) -> Outcome:
+    return Outcome(
+        *explain_exception(error, boards),
+        board_repeated=isinstance(error, Malformed) and error.repeated,
+        board_size=error.size if isinstance(error, Malformed) else None,
+        members=error.members if isinstance(error, Several) else (),
+    )
+
+
+@contextmanager
+def _interrupted_after(seconds: float) -> Iterator[None]:
+    """A file whose demo outlasts the limit may have defined its solver by then."""
+
+    def interrupt(*_: object) -> NoReturn:
+        raise Stop(Status.TIMEOUT, f"stopped at the time limit of {seconds:g} s")
+
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e6))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def _adopt_orphans() -> None:

@@ -7,8 +7,6 @@ from itertools import islice, product
 
 from solvers.puzzle import Puzzle, Square
 
-PROBES = (Puzzle(5), Puzzle(6))
-"""Quick for anyone, and no board, count or size on them looks like another."""
 SIZES_FOR_DIAGNOSIS = range(5, 9)
 
 _LARGEST_EXHAUSTED = 5

@@ -23,6 +23,7 @@ _WIDESPREAD = 0.4
 class Cause(StrEnum):
     FROM_ONE = "columns are counted from 1, not 0"
     REPEATED = "the same board is repeated (is one list reused, not copied?)"
+    LEFT_OVER = "boards are left from an earlier call, such as one on import: clear the list first"
     SUM_DIAGONAL = "one diagonal direction is unchecked (row + column)"
     DIFFERENCE_DIAGONAL = "one diagonal direction is unchecked (row - column)"
     NO_DIAGONALS = "diagonals are not checked"
@@ -62,6 +63,9 @@ def find_clues(answer: Answer, known: BoardSet, all_known: bool) -> Clues:
     """The causes that fit one wrong answer, given the valid boards that are `known`."""
     if answer.outcome.board_repeated:
         return {Cause.REPEATED: _ENOUGH}
+    if (size := answer.outcome.board_size or 0) >= 4 and not answer.received:
+        # A board that is one too long or too short is more often an off-by-one.
+        return {Cause.LEFT_OVER: _ENOUGH * (abs(size - answer.puzzle.n) > 1)}
     # Where there is just one solution, a reused list has no chance to show.
     lone = {Cause.REPEATED: 0} if published_solutions(answer.puzzle) == 1 else {}
     if answer.sample is None:

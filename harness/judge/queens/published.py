@@ -30,9 +30,9 @@ def published_classes(puzzle: Puzzle) -> int | None:
     return _look_up(_CLASSES, puzzle)
 
 
-def size_with(solutions: int) -> int | None:
-    """The plain board, from n=4 up, that has so many solutions."""
-    return next((n for n, count in enumerate(_SOLUTIONS, 1) if n >= 4 and count == solutions), None)
+def published_counts() -> dict[int, int]:
+    """The number of solutions of each plain board, by its size."""
+    return dict(enumerate(_SOLUTIONS, 1))
 
 
 def _look_up(counts: tuple[int, ...], puzzle: Puzzle) -> int | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from statistics import median
@@ -42,11 +42,7 @@ class RunBuilder:
         self._results: dict[str, dict[str, Result]] = defaultdict(dict)  # by solver, then puzzle
         self._clues: dict[str, dict[str, Clues]] = defaultdict(dict)
         self._loaded: dict[str, LoadedSolver] = {}
-        for result in self.saved.results:
-            same_puzzle = self.saved.puzzles[result.puzzle] == self._puzzles[result.puzzle]
-            asked = result.solver in plan.solvers and result.puzzle in plan.puzzles
-            if same_puzzle and (not asked or _still_stands(result, self.saved.limits, plan.limits)):
-                self._results[result.solver][result.puzzle] = result
+        self._keep_what_stands(self.saved.results)
 
     def add_solver(self, solver: LoadedSolver) -> None:
         """Record a solver that has been loaded, and drop its saved results if it has changed."""
@@ -54,6 +50,18 @@ class RunBuilder:
         before = self.saved.solvers.get(solver.name)
         if not (before and before.fingerprint and before.fingerprint == solver.fingerprint):
             self._results[solver.name].clear()
+
+    def split_solver(self, name: str, members: Sequence[Spec]) -> None:
+        """Put the several solvers of one file in its place."""
+        new = {spec.name: SolverRecord(spec=spec.text) for spec in members}
+        for solvers in (self.plan.solvers, self._solvers):
+            before = list(solvers.items())
+            solvers.clear()
+            for each, record in before:
+                solvers.update(new if each == name else {each: new.get(each, record)})
+        for each in (name, *new):
+            self._results[each].clear()
+        self._keep_what_stands(result for result in self.saved.results if result.solver in new)
 
     def drop_solver(self, solver: str) -> None:
         if not self._results[solver]:
@@ -114,6 +122,14 @@ class RunBuilder:
             warnings=tuple(warnings),
         )
 
+    def _keep_what_stands(self, results: Iterable[Result]) -> None:
+        saved, plan = self.saved, self.plan
+        for result in results:
+            same_puzzle = saved.puzzles[result.puzzle] == self._puzzles[result.puzzle]
+            asked = result.solver in plan.solvers and result.puzzle in plan.puzzles
+            if same_puzzle and (not asked or _still_stands(result, saved.limits, plan.limits)):
+                self._results[result.solver][result.puzzle] = result
+
     def _in_order(self) -> list[Result]:
         places = product(self._puzzles, [self._results[solver] for solver in self._solvers])
         return [results[puzzle] for puzzle, results in places if puzzle in results]
@@ -131,7 +147,7 @@ class RunBuilder:
 
     def _diagnosis(self, solver: str) -> str | None:
         clues = self._clues[solver]
-        return (self._loaded[solver].ignores_n or diagnose(clues.values())) if clues else None
+        return diagnose(clues.values()) if clues else None
 
     def _solver_record(self, name: str) -> SolverRecord:
         if not (solver := self._loaded.get(name)):
@@ -141,7 +157,11 @@ class RunBuilder:
             version=solver.startup.version,
             fingerprint=solver.fingerprint,
             startup_seconds=solver.startup.outcome.seconds,
-            notes=solver.notes,
+            notes=(
+                *solver.notes,
+                *["times include process start-up"] * (solver.profile.style == "program"),
+            ),
+            only_n=solver.profile.reading.size,
         )
 
 

@@ -87,7 +87,7 @@ class Samples:
         if self._solver.fresh:
             return False
         # Built-in solvers do their one-off work off the clock; others may import or compile late.
-        if cold and self._solver.profile.style == "protocol" and not self._solver.spec.builtin:
+        if cold and self._solver.profile.style != "program" and not self._solver.spec.builtin:
             return seconds < _ONE_OFF_WORK_UP_TO
         return seconds < _WARM_UP_MATTERS_BELOW and (cold or self._repeat != 1)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import chain
 
 from harness.execute.pool import MOST_SOLVERS_AT_ONCE
 from harness.judge.answer import Answer
@@ -66,6 +66,7 @@ class Scheduler:
         self.calls = 0
         self._session, self._puzzles, self._plan = session, puzzles, builder.plan
         self._solvers = [LoadedSolver(spec, session, self._plan.limits.fresh) for spec in specs]
+        self._loaded: list[LoadedSolver] = []
         self._awaiting_a_group: dict[str, _PuzzleState] = {}
         self._under_way: dict[str, _PuzzleState] = {}
         self._ceilings: dict[str, tuple[int, Status]] = {}
@@ -85,7 +86,7 @@ class Scheduler:
 
     async def _run_group(self, group: list[LoadedSolver]) -> None:
         last = group[-1] is self._solvers[-1]
-        group = list(compress(group, await asyncio.gather(*map(self._load, group))))
+        group = list(chain(*await asyncio.gather(*map(self._load, group))))
 
         async def run_puzzle(named: NamedPuzzle) -> None:
             state = self._awaiting_a_group.pop(named.name, None) or _PuzzleState(named)
@@ -98,18 +99,24 @@ class Scheduler:
         slots = self._session.jobs.slots
         await self._session.for_each(self._puzzles, run_puzzle, 1 if slots == 1 else 4 * slots)
 
-    async def _load(self, solver: LoadedSolver) -> bool:
-        """Whether it takes part."""
+    async def _load(self, solver: LoadedSolver) -> list[LoadedSolver]:
+        """The solvers that take part for it: itself, those in its file, or none if it is broken."""
         self._session.observer.progress(self._done, self._total, f"loading {solver.name}")
-        await solver.load(self._plan.task)
+        await solver.load()
+        if members := solver.members:
+            self.builder.split_solver(solver.name, members)
+            self._total += (len(members) - 1) * len(self._puzzles)
+            solvers = (LoadedSolver(spec, self._session, solver.fresh) for spec in members)
+            return list(chain(*await asyncio.gather(*map(self._load, solvers))))
         if solver.startup.outcome.stopped and not solver.spec.named:
-            reason = solver.startup.outcome.message.partition("\n")[0]
+            reason = solver.startup.outcome.message.partition("\n")[0].removeprefix("it ")
             self._session.warn(f"{solver.name} is broken, and left out: it {reason}")
             self.builder.drop_solver(solver.name)
             self._total -= len(self._puzzles)
-            return False
+            return []
         self.builder.add_solver(solver)
-        return True
+        self._loaded.append(solver)
+        return [solver]
 
     async def _run_puzzle(self, state: _PuzzleState, group: list[LoadedSolver]) -> None:
         puzzle, results = state.named.puzzle, self.builder.results_on(state.named.name)
@@ -148,7 +155,7 @@ class Scheduler:
     async def _rerun_contradicted(self, state: _PuzzleState) -> bool:
         """Whether there was any."""
         names = state.contradicted()
-        solvers = [solver for solver in self._solvers if solver.name in names]
+        solvers = [solver for solver in self._loaded if solver.name in names]
         for solver in solvers:
             del state.saved[solver.name]
             self._total += 1

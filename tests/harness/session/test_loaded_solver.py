@@ -44,9 +44,8 @@ def test_a_solver_that_is_wrong_one_time_in_five_is_not_forgiven():
 )
 def test_a_solver_with_n_fixed_passes_at_that_size_only(answer, task):
     run = harness.compare([write("mine.py", f"def queens(n): return {answer}")], [7, 8], task=task)
-    assert statuses(run) == ["wrong", "ok"]
-    assert "does not change with n" in run.results[0].diagnosis
-    assert "--n 8" in run.results[0].diagnosis
+    assert (statuses(run), run.exit_code) == (["skipped", "ok"], 3)
+    assert "n=8 only" in run.results[0].message
 
 
 def test_a_mismatched_task_gets_the_remedy():
@@ -68,7 +67,8 @@ def test_a_function_of_n_is_skipped_on_a_constrained_puzzle():
         (f"for b in {BOARDS} * (n < 7): print(*b)", ["ok", "wrong"]),
         ("pass", ["unconfirmed", "unconfirmed"]),
         ("print('hello there')", ["error", "error"]),
-        (f"for b in {BOARDS}: print(*b)\nsys.exit(4)", ["error", "error"]),
+        (f"for b in {BOARDS}: print(*b)\nsys.exit(4)", ["ok", "ok"]),
+        (f"for b in {BOARDS}: print(*b)\nos.abort()", ["error", "error"]),
         ("while True: print(*range(n))", ["wrong", "wrong"]),
     ],
 )

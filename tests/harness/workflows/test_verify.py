@@ -31,8 +31,8 @@ def test_built_in_solvers_pass():
     verification = harness.verify(["bitmask", "construct", "minconflicts"], cases=20)
     verification.raise_for_status()
     bitmask, construct, _ = verification.results
-    assert bitmask.cases > 28 and bitmask.skipped == 0 and "n=1..8" in bitmask.message
-    assert construct.cases == 8 and construct.skipped > 20
+    assert bitmask.cases > 28 and bitmask.skipped == 0 and "n=1..10" in bitmask.message
+    assert construct.cases == 10 and construct.skipped > 20
 
 
 @pytest.mark.parametrize("name", ["simd", "cpsat", "pyconstraint", "pysat", "clingo", "choco"])
@@ -59,7 +59,7 @@ def test_a_broken_extra_method_cannot_hide(method, task):
 def test_a_function_of_n_is_verified_on_plain_boards_only():
     mine = write("mine.py", "def total(n): return len(list(_right(Puzzle(n))))")
     (grade,) = harness.verify([mine]).results
-    assert (grade.status, grade.cases, grade.tasks) == ("ok", 8, ("count",))
+    assert (grade.status, grade.cases, grade.tasks) == ("ok", 10, ("count",))
     assert grade.skipped >= 200 and "plain boards only" in grade.message
 
 

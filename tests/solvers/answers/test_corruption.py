@@ -32,7 +32,7 @@ def with_extra(style, extra, chance):
     return "".join(texts)
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", BOARD_STYLES)
 def test_any_boards_are_read_exactly_as_they_were_written(style):
     chance = random.Random(style)
     for _ in range(10):

@@ -1,8 +1,10 @@
 """The words beside a value decide whether it is a board, a total, a prompt or a statistic."""
 
+import json
+
 import pytest
 
-from solvers.answers.reading import Malformed, Reading, Reply, Unreadable
+from solvers.answers.reading import Malformed, Reply, Unreadable
 from tests.solvers.printouts import labelled, read, rows, solutions, write
 
 FOUR = "1 3 0 2\n2 0 3 1\n"
@@ -73,10 +75,6 @@ def test_a_statistic_or_title_is_not_a_board(remark, style):
     assert_read_at_every_size(lambda n: (line + write(style, solutions(n)) + line).format(n=n))
 
 
-def test_a_settled_shape_rules_out_a_doubtful_board():
-    assert read("Positions: 2057", 4, reading=Reading(shape="grid"))[1].reply.silent
-
-
 @pytest.mark.parametrize("label", ["Solution 2: ", "Board: ", "2. ", "Solution 2 (15 steps): "])
 def test_packed_digits_are_a_board_if_the_label_says_so(label):
     assert read(f"1302\n{label}2031", 4)[0] == solutions(4)
@@ -129,12 +127,10 @@ def test_an_empty_board_among_others_is_malformed(empty, line):
         read("\n".join(lines), 4)
 
 
-@pytest.mark.parametrize(
-    "text", ['{"solution": 1, "queens": [1, 3, 0, 2]}', '{"n": 4, "count": 2}']
-)
-def test_a_record_with_named_fields_is_unreadable(text):
-    with pytest.raises(Unreadable, match="line 1: cannot read"):
-        read(text, 4)
+def test_records_with_named_fields_are_read():
+    lines = (json.dumps({"solution": i, "queens": b}) for i, b in enumerate(solutions(6), 1))
+    assert read("\n".join(lines), 6)[0] == solutions(6)
+    assert read('{"n": 6, "count": 4}', 6, "count")[1].reply.count == 4
 
 
 def test_a_grid_may_be_flattened():

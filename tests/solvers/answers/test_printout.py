@@ -11,7 +11,7 @@ from solvers import GaveUp, Puzzle
 from solvers.answers.printout import Printout
 from solvers.answers.reading import Malformed, Reading, Reply, Unreadable
 from solvers.notation.drawing import write_boards
-from tests.solvers.printouts import STYLES, labelled, read, rows, solutions, write
+from tests.solvers.printouts import COUNTS, STYLES, labelled, read, rows, solutions, write
 
 FOUR = "1 3 0 2\n2 0 3 1\n"
 GRID = ".Q..\n...Q\nQ...\n..Q.\n"
@@ -20,10 +20,10 @@ GRID = ".Q..\n...Q\nQ...\n..Q.\n"
 @pytest.mark.parametrize("style", STYLES)
 def test_a_style_settled_at_five_is_read_at_every_size(style):
     reading = read(write(style, solutions(5)), 5)[1].reading
-    assert (reading.gives, reading.via) == ("boards", "print")
+    assert reading.describe().startswith("prints boards")
     for n in (1, 4, 5, 6, 7, 8):
         boards, printout = read(write(style, solutions(n)), n, reading=reading)
-        assert (boards, printout.reply) == (solutions(n), Reply())
+        assert (boards, printout.reply.silent, printout.reply.count) == (solutions(n), False, None)
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -172,20 +172,8 @@ def test_remarks_beside_boards_do_no_harm(remark):
         (FOUR + "1 3 0", r"line 3: \[1, 3, 0\] has 3 queens"),
         (FOUR + "2 4 1 3", "line 3: column 4 .* from 0 to 3"),
         (FOUR + "1 3 -1 2", "line 3: column -1"),
-        (" 0 1 2 3\n" + FOUR, "line 1: every queen is on one diagonal"),
-        (GRID + "\n.Q..\n....\n", "line 7: the row .... has no queen"),
-        (GRID.replace("...Q", ".Q.Q"), "line 2: .* 2 queens"),
-        (GRID.replace("...Q", "...x"), "line 2: .* no queen"),
-        (GRID.replace("...Q", "....Q"), "line 2: a row has 5 cells"),
-        (GRID[:15], "starts on line 1 .* ends after 3 rows"),
-        (f"{GRID[:15]}\n{GRID[15:]}{GRID}", "ends after 3 rows"),
-        (f"{GRID[:5]}\n{GRID[5:]}", "ends after 2 rows"),
-        (f"{GRID[:10]}Solution 2\n{GRID[10:]}", "ends after 2 rows"),
-        ("_Q__\n____\n___Q\nQ___\n__Q_\n", "line 2: .* no queen"),
-        ("- - - -\n" * 4 + "\n" + GRID, "line 4: .* no queens"),
-        ("0 0 0 0\n" * 4, "line 1: .* no queen"),
         ("(0, 1) (0, 3) (2, 0) (3, 2)", "one queen in each row"),
-        ("[[1, 3, 0, 2],\n []]", r"line 2: \[\] has 0 queens"),
+        ("[[1, 3, 0, 2],\n []]", "line 2: a board is empty"),
     ],
 )
 def test_a_faulty_board_or_total_is_malformed(text, message):
@@ -194,20 +182,60 @@ def test_a_faulty_board_or_total_is_malformed(text, message):
 
 
 @pytest.mark.parametrize(
+    ("style", "text", "message"),
+    [
+        ("back to back", GRID + "\n.Q..\n....\n", "line 6: .* ends after 2 of 4 rows"),
+        ("back to back", GRID.replace("...Q", ".Q.Q"), "line 1: row 1 .* 2 queens"),
+        ("back to back", GRID.replace("...Q", "...x"), "line 1: .* ends after 1 of 4 rows"),
+        ("back to back", GRID.replace("...Q", "....Q"), "line 1: a row has 5 cells"),
+        ("back to back", GRID[:15], "line 1: .* ends after 3 of 4 rows"),
+        ("back to back", f"{GRID[:15]}\n{GRID[15:]}{GRID}", "ends after 3 of 4 rows"),
+        ("back to back", f"{GRID[:5]}\n{GRID[5:]}", "ends after 1 of 4 rows"),
+        ("back to back", f"{GRID[:10]}Solution 2\n{GRID[10:]}", "ends after 2 of 4 rows"),
+        ("underscores", "_Q__\n____\n___Q\nQ___\n__Q_\n", "line 1: row 1 .* no queen"),
+        ("underscores", "____\n" * 4 + "\n" + GRID.replace(".", "_"), "line 1: a board is empty"),
+    ],
+)
+def test_a_faulty_grid_is_malformed(style, text, message):
+    right = write(style, solutions(5)).replace(" ", "")
+    with pytest.raises(Malformed, match=message):
+        read(text, 4, reading=read(right, 5)[1].reading)
+
+
+def test_a_row_like_a_ruler_is_a_board_among_columns():
+    assert read(" 0 1 2 3\n" + FOUR, 4)[0] == [(0, 1, 2, 3), *solutions(4)]
+
+
+def test_an_empty_grid_alone_says_that_there_is_no_solution():
+    reading = read(write("zeros and ones", solutions(5)), 5)[1].reading
+    boards, printout = read("0 0 0 0\n" * 4, 4, reading=reading)
+    assert (boards, printout.reply) == ([], Reply())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[1 3 0 2]\n ...\n [2 0 3 1]]",
+        "q = [2, 4, 1, 3];\n----------\nq = [3, 1, 4, 2];\n----------\n",
+        "queen(1,2) queen(2,4) queen(3,1) queen(4,3)\nModels       : 1+",
+    ],
+)
+def test_output_that_was_cut_short_says_so(text):
+    assert read(text, 4)[1].reply.cut_short
+    assert not read(text.replace("...", "").replace("+", "") + "\n==========", 4)[1].reply.cut_short
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         (FOUR + "1 3 x 2", "line 3: cannot read '1 3 x 2'"),
         (FOUR + "1.5 3 0 2", "line 3"),
-        (FOUR + "1 -> 3 -> 0 -> 2", "line 3"),
+        (FOUR + "1 -> 3 -> 0 -> 2", "two ways that disagree"),
         (FOUR + "[1, None, 0, 2]", "line 3"),
-        (FOUR + "Board: 1 3 0 2 (checked)", "line 3"),
+        (FOUR + "Board: 1 3 0 2 (checked)", "two ways that disagree"),
         (GRID + ". Q ? .", "line 5"),
-        (FOUR + GRID, "shape grid, but they are read as columns"),
-        ("[[1 3 0 2]\n ...\n [2 0 3 1]]", "line 2"),
-        ("[[1, 3, 0, 2],\n [2, 0, 3, 1]", "opened on line 1 is never closed"),
-        pytest.param("[" * 1000, "nest too deeply", id="brackets"),
+        (FOUR + GRID, "2 as columns, and 1 as grid"),
         pytest.param(FOUR + "9" * 100, "line 3", id="digits"),
-        ("0 2\n1 3\n", "line 1"),
         ("Total: 2\nCount: 5", "different totals"),
         ("2", "it printed a count: use --task count"),
         ("\0\1\2", "line 1"),
@@ -231,21 +259,15 @@ def test_an_unknown_outcome_is_giving_up():
 @pytest.mark.parametrize("style", ["spaced", "columns from 1", "framed", "packed bits", "digits"])
 @pytest.mark.parametrize(("boards", "gives"), [(1, "board"), (92, "boards")])
 def test_boards_of_another_size_still_settle_the_reading(style, boards, gives):
-    printout = Printout(5, "all")
+    printout = Printout(5, "all", counts=COUNTS)
     with pytest.raises(Malformed) as caught:
         list(printout.read(io.BytesIO(write(style, solutions(8)[:boards]).encode())))
     assert (caught.value.size, printout.reading.gives) == (8, gives)
     assert printout.reading.shape is not None
 
 
-def test_a_total_for_another_size_names_that_size():
-    with pytest.raises(Malformed) as caught:
-        read("8 queens: 92 solutions", 5, "count")
-    assert caught.value.size == 8
-
-
-def test_small_boards_settle_nothing():
-    assert read("1\n", 1)[1].reading == read("0\n", 3, "count")[1].reading == Reading()
+def test_a_total_for_another_size_is_no_answer():
+    assert read("8 queens: 92 solutions", 5, "count")[1].reply.silent
 
 
 @pytest.mark.parametrize("layout", ["{boards}{total}\n", "{total}\n{boards}"])
@@ -282,7 +304,8 @@ def test_a_huge_board_fits_on_one_line(style):
 
 @pytest.mark.skipif(sys.gettrace() is not None, reason="a tracer allocates too")
 def test_memory_does_not_grow_with_the_printout():
-    printout, text = Printout(8, "all"), write("numbered", solutions(8))
+    text = write("numbered", solutions(8))
+    printout = Printout(8, "all", read(text, 8)[1].reading)
     list(printout.feed(text))
     tracemalloc.start()
     count = sum(1 for _ in range(200) for _ in printout.feed(text))

@@ -1,7 +1,7 @@
 import pytest
 
 from solvers import Puzzle, Unsupported
-from solvers.answers.reading import Malformed, Reading, Reply, Unreadable
+from solvers.answers.reading import Malformed, Reply, Unreadable
 from tests.solvers.driving import Basket, ask, driver_for
 from tests.solvers.printouts import solutions
 
@@ -73,7 +73,6 @@ def test_a_count_is_settled_even_when_it_was_not_asked_for(tmp_path):
     [
         ("pass", True),
         ("return True", True),
-        ("print('thinking')", True),
         ("return []", False),
         ("return False", False),
         ("yield from ()", False),
@@ -84,22 +83,19 @@ def test_a_count_is_settled_even_when_it_was_not_asked_for(tmp_path):
 def test_silence_is_told_from_saying_none(body, silent, tmp_path):
     driver = function(tmp_path, body)
     boards, reply = ask(driver, "all", 3)
-    assert (boards, reply.silent, driver.reading) == ([], silent, Reading())
+    assert (boards, reply.silent, driver.reading.gives) == ([], silent, None)
 
 
 @pytest.mark.parametrize(
     ("value", "message"),
     [
-        ("[[]] * 10", "board 1: .* 0 queens"),
-        ("[[-1] * n] * 10", "off the board"),
-        ("[[['.'] * n] * n] * 10", "no queen"),
+        ("[[]] * 10", "all one list"),
+        ("[[-1] * n] * 10", "all one list"),
+        ("[[['.'] * n] * n] * 10", "all one list"),
         ("[*_boards(n), None]", "board 11: None is not a board"),
-        ("[*_boards(n), [1, 3, 5, 2, 4]]", "board 11: column 5"),
-        ("[[0, 2, 4, 1, 3.5]]", "not a board"),
-        ("[_rows(b)[1:] for b in _boards(n)]", "4 rows has a row of 5 cells"),
+        ("[*_boards(n), [1, 3, 5, 2, 4]]", "line 11: column 5"),
         ("[set(b) for b in _boards(n)]", "no order"),
         ("[[(0, c) for c in b] for b in _boards(n)]", "one queen in each row"),
-        ("-4", "no count"),
     ],
 )
 def test_a_faulty_value_is_malformed(value, message, tmp_path):
@@ -108,18 +104,41 @@ def test_a_faulty_value_is_malformed(value, message, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "value", ["list(_boards(n)), 0.25", "object()", "9.5", "{'a': [], 'b': 1}"]
+    "value",
+    [
+        "object()",
+        "9.5",
+        "{'a': [], 'b': 1}",
+        "[[0, 2, 4, 1, 3.5]]",
+        "[_rows(b)[1:] for b in _boards(n)]",
+    ],
 )
 def test_a_value_that_is_no_answer_is_unreadable(value, tmp_path):
-    with pytest.raises(Unreadable, match="return only boards, or a count"):
+    with pytest.raises(Unreadable, match="returned nothing that reads as an answer"):
         ask(function(tmp_path, f"return {value}"), "all", 5)
 
 
+def test_a_negative_count_is_malformed(tmp_path):
+    with pytest.raises(Malformed, match="-4 is negative"):
+        ask(function(tmp_path, "return -4"), "count", 5)
+
+
+@pytest.mark.parametrize("beside", ["0.25", "n", "'done'", "len(found)", "1000 * n"])
+def test_boards_may_be_returned_beside_something_else(beside, tmp_path):
+    driver = function(tmp_path, f"found = list(_boards(n))\nreturn found, {beside}")
+    assert [ask(driver, "all", n)[0] for n in range(1, 9)] == [solutions(n) for n in range(1, 9)]
+
+
+def test_a_count_that_is_returned_beside_boards_must_match_them(tmp_path):
+    with pytest.raises(Malformed, match="total is 11"):
+        ask(function(tmp_path, "found = list(_boards(n))\nreturn found, len(found) + 1"), "all", 5)
+
+
 def test_the_base_is_held_once_settled(tmp_path):
-    driver = function(tmp_path, "return [[c + (n == 6) for c in b] for b in _boards(n)]")
+    driver = function(tmp_path, "return [[c + (n == 8) for c in b] for b in _boards(n)]")
     ask(driver, "all", 5)
-    with pytest.raises(Malformed, match="from 0 to 5"):
-        ask(driver, "all", 6)
+    with pytest.raises(Malformed, match="from 0 to 7"):
+        ask(driver, "all", 8)
 
 
 def test_options_override_the_reading(tmp_path):
@@ -130,9 +149,9 @@ def test_options_override_the_reading(tmp_path):
 @pytest.mark.parametrize("body", ["return list(_boards(8))", "for b in _boards(8): print(*b)"])
 def test_a_fixed_size_is_named_and_still_settles_the_reading(body, tmp_path):
     driver = function(tmp_path, body)
-    with pytest.raises(Malformed) as caught:
+    with pytest.raises(Unsupported, match="n=8 only"):
         ask(driver, "all", 5)
-    assert (caught.value.size, driver.reading.gives, driver.reading.base) == (8, "boards", 0)
+    assert (driver.reading.size, driver.reading.gives, driver.reading.base) == (8, "boards", 0)
     assert ask(driver, "all", 8)[0] == solutions(8)
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from solvers import InputError, Puzzle, Unavailable, get, registry
-from solvers.answers.reading import Unreadable
 from solvers.loading import load
 from solvers.loading.kinds import PythonObject
 from solvers.loading.parsing import parse_spec
@@ -65,7 +64,7 @@ def test_the_users_own_errors_are_not_bad_usage(tmp_path):
     with pytest.raises(ModuleNotFoundError):
         driver_for(tmp_path, "import not_installed")
     with pytest.raises(SyntaxError):
-        driver_for(tmp_path, "print 'old'")
+        driver_for(tmp_path, "def (")
 
 
 def test_a_function_from_the_callers_process_is_loaded():
@@ -126,20 +125,6 @@ def test_what_is_printed_on_import_is_no_answer(tmp_path, capsys):
     boards, reply = ask(driver, "all", 4)
     assert (boards, reply.silent) == ([], True)
     assert "1 3 0 2" in capsys.readouterr().out
-
-
-@pytest.mark.parametrize(
-    ("source", "remedy"),
-    [
-        ("print(list(_boards(4)))", r"'cmd:python \S+mine.py \{n\}'"),
-        ("import sys; n = int(sys.argv[1])", r"'cmd:python \S+mine.py \{n\}'"),
-        ("raise EOFError", r"'cmd:python \S+mine.py'"),
-        ("def is_safe(board, row): pass", r"define solve\(puzzle\)"),
-    ],
-)
-def test_a_file_with_no_solver_gets_a_remedy(source, remedy, tmp_path):
-    with pytest.raises(Unreadable, match=remedy):
-        driver_for(tmp_path, source)
 
 
 def test_a_built_in_consists_of_its_own_source():

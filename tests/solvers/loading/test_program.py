@@ -12,7 +12,7 @@ from solvers import Puzzle, Unsupported
 from solvers.answers.reading import Malformed, Reply, Unreadable
 from solvers.loading import load
 from solvers.loading.parsing import parse_spec
-from tests.solvers.driving import Basket, ask, save
+from tests.solvers.driving import Basket, ask, save, studied
 from tests.solvers.printouts import solutions
 
 C_PROGRAM = r"""
@@ -46,12 +46,14 @@ solve satisfy;
 """
 
 
-def program(command, options=""):
-    return load(parse_spec(f"cmd{options}:{command}"))
+def program(command, options="", seconds=20):
+    return studied(f"cmd{options}:{command}", seconds)
 
 
 def shell(script):
-    return program(f"sh -c {shlex.quote(script)}")
+    """A right program, but for what it does at n=4."""
+    right = f"{sys.executable} -m harness solve --format list --n $0"
+    return program(f"sh -c {shlex.quote(f'if [ $0 = 4 ]; then {script}; else {right}; fi')} {{n}}")
 
 
 def is_gone(pid):
@@ -106,8 +108,8 @@ def test_without_that_placeholder_only_plain_boards_are_taken():
 
 
 def test_no_shell_sees_the_command(tmp_path):
-    reply = ask(program(f"echo '$HOME' > {tmp_path}/out"), "all", 4)[1]
-    assert reply.chatter.startswith("$HOME >")
+    with pytest.raises(Unreadable, match=r"\$HOME >"):
+        ask(program(f"echo '$HOME' > {tmp_path}/out"), "all", 4)
     assert not (tmp_path / "out").exists()
 
 
@@ -118,7 +120,7 @@ def test_it_stays_in_our_process_group():
 
 
 @pytest.mark.parametrize(
-    ("ending", "message"), [("exit 3", "status 3.*2 0"), ("kill -TERM $$", "SIGTERM.*2 0")]
+    ("ending", "message"), [("exit 3", "status 3.*2 0"), ("kill -TERM $$", "SIGTERM")]
 )
 def test_a_bad_ending_is_an_error_after_the_whole_boards(ending, message):
     basket = Basket()

@@ -1,0 +1,92 @@
+"""`verify`: look for the smallest puzzle that breaks each solver."""
+
+import os
+from collections import defaultdict
+
+from harness.judge.queens.cases import generate_cases
+from harness.report.pictures import Pictures
+from harness.results.status import Status
+from harness.results.verification import Grade, Verification
+from harness.session.loaded_solver import LoadedSolver
+from harness.session.observer import Observer
+from harness.session.puzzle_args import Numbers, parse_numbers
+from harness.session.session import Session, stopped_early
+from harness.session.solver_args import pick_solvers
+from harness.workflows.verify.grading import Grading, Test
+from solvers.errors import InputError, one_of, whole_number
+from solvers.loading.spec import Spec
+from solvers.protocol import TASKS, Task
+from solvers.puzzle import Puzzle
+
+_USUAL_SIZES = range(1, 9)
+_LARGER_SIZES = (9, 10)  # they catch arrays of eight
+_LARGEST_GENERATED = 200
+_MOST_CASES = 100_000
+
+
+def verify(
+    solvers: object,
+    n: Numbers | None = None,
+    *,
+    task: Task | None = None,
+    cases: int = 200,
+    seed: int = 0,
+    timeout: float | None = 5,
+    witness_timeout: float | None = 60,
+    memory: int | str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    html: str | os.PathLike[str] | None = None,
+    observer: Observer | None = None,
+) -> Verification:
+    """Try each solver on plain boards, `cases` seeded random puzzles, and the edge cases.
+
+    Without `n`, the sizes are 1..8, and plain 9 and 10 if time allows. Without `task`, every task
+    that a solver has code for is tested. In a test suite, write
+    `harness.verify([my_solver]).raise_for_status()`.
+    """
+    if task is not None:
+        one_of("task", task, TASKS)
+    session = Session(observer, timeout, witness_timeout, memory, jobs, scheduler)
+    sizes = _USUAL_SIZES if n is None else parse_numbers("--n", n, least=1)
+    if whole_number("--cases", cases, least=0) > _MOST_CASES:
+        raise InputError(f"--cases {cases} is too many: the most is {_MOST_CASES:,}")
+    if cases and sizes[-1] > _LARGEST_GENERATED:
+        raise InputError(f"random puzzles go up to n={_LARGEST_GENERATED}: add --cases 0")
+    specs, pictures = pick_solvers(solvers, session.warn), Pictures.checked(None, html, None)
+    limit_flags = ["--timeout", f"{session.limits.timeout:g}"]
+    limit_flags += [] if memory is None else ["--memory", str(memory)]
+    larger = [Puzzle(size) for size in _LARGER_SIZES if n is None]
+    test = Test(generate_cases(sizes, cases, seed), larger, limit_flags, defaultdict(list))
+    grades: dict[str, list[Grade]] = {}
+
+    async def grade_each(spec: Spec) -> None:
+        session.observer.progress(len(grades), len(specs), spec.name)
+        grades[spec.name] = await _grade(session, test, spec, task)
+
+    def so_far() -> Verification:
+        results = [grade for spec in specs for grade in grades.get(spec.name, ())]
+        complete, warnings = len(grades) == len(specs), tuple(session.warnings)
+        return Verification(seed=seed, complete=complete, results=results, warnings=warnings)
+
+    try:
+        session.run(lambda: session.for_each(specs, grade_each, session.jobs.slots))
+        pictures.write(so_far())
+    except (KeyboardInterrupt, InputError) as error:
+        if not grades:
+            raise
+        raise stopped_early(error, so_far()) from None
+    return so_far()
+
+
+async def _grade(session: Session, test: Test, spec: Spec, task: Task | None) -> list[Grade]:
+    """A grade for each solver that the spec turns out to name."""
+    solver = LoadedSolver(spec, session)
+    grade = await Grading(session, test, solver, task).grade()
+    if members := solver.members:
+        return [each for member in members for each in await _grade(session, test, member, task)]
+    if grade.status is Status.OK and solver.profile.lists_two_ways and "all" in grade.tasks:
+        solver = LoadedSolver(spec.with_option("via", "solve"), session)
+        second = await Grading(session, test, solver, "all").grade()
+        return [grade if second.status is Status.OK else second]
+    return [grade]

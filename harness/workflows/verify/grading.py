@@ -1,0 +1,234 @@
+"""One solver on every case in turn, and then the smallest puzzle that shows its failure."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from time import monotonic
+
+from msgspec.structs import replace
+
+from harness.judge.answer import Answer, Question
+from harness.judge.queens.cases import SIZES_FOR_DIAGNOSIS
+from harness.judge.queens.diagnosis import diagnose
+from harness.judge.shrinker import shrink
+from harness.judge.verdict import Verdict
+from harness.results.run import PuzzleRecord
+from harness.results.status import Status
+from harness.results.verification import Grade
+from harness.results.wording import show_sizes
+from harness.session.judging import is_unsolvable, judge_answers
+from harness.session.loaded_solver import LoadedSolver
+from harness.session.puzzle_args import puzzle_flags
+from harness.session.session import Session
+from harness.workflows.verify.coverage import Coverage
+from solvers.answers.reading import TELLING_SIZE
+from solvers.protocol import TASKS, Task
+from solvers.puzzle import Puzzle
+
+# Budgets count calls, not seconds, so that a verdict is the same on any machine.
+_SHRINKING_CALLS = 1_000
+_SHRINKING_LIMIT_HITS = 2
+_CASES_FOR_DIAGNOSIS = 12
+_RUNS_OF_ONE_SIZE = 5  # a random search can be right by luck
+
+_DEPENDS_ON_HISTORY = (
+    "it passes this puzzle in a new process, so it keeps state between calls or is wrong at random"
+)
+
+
+@dataclass(frozen=True)
+class Test:
+    """What all the solvers of one verification share."""
+
+    cases: Sequence[Puzzle]
+    larger: Sequence[Puzzle]
+    """Boards on which a limit is no fault. There are none if the user has chosen the sizes."""
+    limit_flags: Sequence[str]
+    """For the command that reproduces a stop at a limit."""
+    witnesses: defaultdict[Question, list[Answer]]
+
+
+class Grading:
+    def __init__(
+        self, session: Session, test: Test, solver: LoadedSolver, task: Task | None
+    ) -> None:
+        self._session, self._test, self._solver, self._task = session, test, solver, task
+        self._coverage = Coverage()
+
+    async def grade(self) -> Grade:
+        solver, began, coverage = self._solver, monotonic(), self._coverage
+        await solver.load()
+        if stopped := solver.startup.outcome.stopped:
+            return Grade(solver=solver.name, status=stopped, message=solver.startup.outcome.message)
+        size = solver.profile.reading.size
+        worst = await (self._try_own_size(size) if size else self._try_cases())
+        status, message = coverage.conclusion(self._tasks, solver.profile.takes_puzzles)
+        if size and status is Status.OK:
+            others = {case.n for case in self._test.cases if not self._test.larger} - {size}
+            message = f"n={size} only"
+            if others:
+                status = Status.SKIPPED
+                message += f": right there, but n={show_sizes(others)} was asked for"
+        grade = Grade(
+            solver=solver.name,
+            status=status,
+            cases=len(coverage.puzzles),
+            skipped=coverage.skipped,
+            sizes=coverage.sizes,
+            message=message,
+            tasks=coverage.tasks,
+            notes=(*solver.notes, *coverage.notes),
+        )
+        grade = await self._with_failure(grade, worst) if worst else grade
+        return replace(grade, seconds=monotonic() - began)
+
+    @property
+    def _tasks(self) -> tuple[Task, ...]:
+        return (self._task,) if self._task else self._solver.profile.own_tasks
+
+    async def _examine(
+        self, task: Task, puzzle: Puzzle, *, fresh: bool = False, twice: bool = False
+    ) -> Verdict:
+        answer = await self._solver.call(task, puzzle, fresh=fresh, twice=twice)
+        return (await judge_answers(self._session, [answer], self._test.witnesses[task, puzzle]))[0]
+
+    async def _try_own_size(self, size: int) -> Verdict | None:
+        for _ in range(_RUNS_OF_ONE_SIZE):
+            if bad := await self._try_case(Puzzle(size)):
+                return bad[0]
+        return None
+
+    async def _try_cases(self) -> Verdict | None:
+        """The worst verdict. The smallest boards come late, as a fault there says least."""
+        doubts: list[Verdict] = []
+        too_slow: list[Puzzle] = []
+        for puzzle in sorted(self._test.cases, key=lambda case: (not case.plain, _is_tiny(case))):
+            # A solver that is too slow for some size may yet be wrong below it.
+            if any(_is_as_hard(puzzle, other) for other in too_slow):
+                continue
+            doubts += (bad := await self._try_case(puzzle))
+            hit_limit = any(each.status.hit_limit for each in bad)
+            if any(each.status.failed for each in bad) or (hit_limit and not puzzle.plain):
+                break
+            too_slow += [puzzle] * hit_limit
+        worst = min(doubts, key=lambda doubt: doubt.status.precedence, default=None)
+        return worst or await self._try_larger()
+
+    async def _try_larger(self) -> Verdict | None:
+        for puzzle in self._test.larger:
+            if bad := await self._try_case(puzzle):
+                if bad[-1].status.failed:
+                    return bad[-1]
+                self._coverage.notes.append(f"{bad[0].status} at n={puzzle.n}, which is no fault")
+                break
+        return None
+
+    async def _try_case(self, puzzle: Puzzle) -> list[Verdict]:
+        """What is not `ok`, over each task that the solver takes on, up to the first failure."""
+        verdicts, coverage = [], self._coverage
+        for task in self._tasks if puzzle.plain or self._solver.profile.takes_puzzles else ():
+            verdict = await self._examine(task, puzzle)
+            if verdict.status is Status.OK and coverage.is_first_of_its_kind(verdict.answer):
+                # A cached generator is right only once.
+                verdict = await self._examine(task, puzzle, twice=True)
+            if verdict.status is Status.SKIPPED:
+                coverage.reasons[task] = verdict.message
+            elif verdict.status is Status.GAVE_UP and await is_unsolvable(self._session, puzzle):
+                coverage.reasons[task] = "it gives up where there is no solution"
+            else:
+                verdicts.append(verdict)
+                if verdict.status.failed or verdict.status.hit_limit:
+                    break
+        if not (bad := [verdict for verdict in verdicts if verdict.status is not Status.OK]):
+            coverage.add([verdict.answer for verdict in verdicts])
+        return bad
+
+    async def _with_failure(self, grade: Grade, found: Verdict) -> Grade:
+        diagnosis: str | None = _DEPENDS_ON_HISTORY
+        command, is_tiny = None, _is_tiny(found.answer.puzzle)
+        if await self._fails_alone(found):
+            smallest = await self._shrink(found)
+            found = smallest if smallest is found or await self._fails_alone(smallest) else found
+            diagnosis, command = await self._diagnose(found), self._reproduction(found)
+        right = [n for n in grade.sizes if n >= TELLING_SIZE] if is_tiny else []
+        preface = f"right on {show_sizes(right)}, but at n={found.answer.puzzle.n}: "
+        return replace(
+            grade,
+            status=found.status,
+            message=preface * bool(right) + found.message,
+            counterexample=PuzzleRecord.of(found.answer.puzzle),
+            task=found.answer.task,
+            tasks=tuple(task for task in TASKS if task in (*grade.tasks, found.answer.task)),
+            diagnosis=diagnosis,
+            evidence=found.evidence,
+            reproduce=command,
+        )
+
+    async def _fails_alone(self, verdict: Verdict) -> bool:
+        """Whether it is the puzzle that breaks the solver, and not what came before it."""
+        if not verdict.status.failed:
+            return True
+        again = await self._examine(verdict.answer.task, verdict.answer.puzzle, fresh=True)
+        return again.status is not Status.OK
+
+    async def _shrink(self, verdict: Verdict) -> Verdict:
+        if verdict.answer.puzzle.plain and (
+            verdict.status.hit_limit or not self._solver.profile.takes_puzzles
+        ):
+            return verdict  # one that takes only n may be written for just the sizes of `--n`
+        calls, limit_hits = _SHRINKING_CALLS, _SHRINKING_LIMIT_HITS
+
+        async def still_fails(puzzle: Puzzle) -> bool:
+            nonlocal verdict, calls, limit_hits
+            if not calls or not limit_hits:
+                return False
+            smaller = await self._examine(verdict.answer.task, puzzle)
+            calls, limit_hits = calls - 1, limit_hits - smaller.status.hit_limit
+            if smaller.status is verdict.status:
+                verdict = smaller
+            return verdict is smaller
+
+        await shrink(verdict.answer.puzzle, still_fails)
+        return verdict
+
+    async def _diagnose(self, verdict: Verdict) -> str | None:
+        """Several bugs look alike on the smallest puzzle, so larger ones of its kind are asked."""
+        if verdict.status is not Status.WRONG:
+            return None
+        clues = [verdict.clues]
+        alike = [case for case in self._test.cases if _kind(case) == _kind(verdict.answer.puzzle)]
+        alike = [
+            case
+            for case in alike
+            if case.n in SIZES_FOR_DIAGNOSIS and case != verdict.answer.puzzle
+        ]
+        for puzzle in alike[:_CASES_FOR_DIAGNOSIS] if clues[0] else ():
+            other = await self._examine(verdict.answer.task, puzzle)
+            if other.status is Status.WRONG:
+                clues.append(other.clues)
+            elif other.status is not Status.OK:
+                break
+        return diagnose(clues)
+
+    def _reproduction(self, verdict: Verdict) -> str:
+        spec, task = self._solver.spec, verdict.answer.task
+        if not spec.can_be_typed:
+            return f"harness.compare([{spec.name}], [{verdict.answer.puzzle!r}], task={task!r})"
+        words = ["python", "-m", "harness", "compare", "--solvers", spec.text, "--task", task]
+        for flag, values in puzzle_flags(verdict.answer.puzzle).items():
+            words += [f"--{flag}", *values]
+        return shlex.join([*words, *(self._test.limit_flags if verdict.status.hit_limit else ())])
+
+
+def _kind(puzzle: Puzzle) -> tuple[bool, bool]:
+    return bool(puzzle.blocked), bool(puzzle.placed)
+
+
+def _is_tiny(puzzle: Puzzle) -> bool:
+    return puzzle.plain and puzzle.n < TELLING_SIZE
+
+
+def _is_as_hard(puzzle: Puzzle, too_slow: Puzzle) -> bool:
+    """A hang on a tiny board is a fault of its own, which says nothing of the larger ones."""
+    return puzzle.n >= too_slow.n and (puzzle.n < TELLING_SIZE or not _is_tiny(too_slow))

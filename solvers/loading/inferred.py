@@ -1,0 +1,202 @@
+"""The driver for a solver that never heard of the protocol: a function of n, or a program."""
+
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from solvers.answers import prose
+from solvers.answers.layouts import is_solution
+from solvers.answers.printout import Numbered, Printout
+from solvers.answers.reading import Malformed, Reading, Reply, Sink, Unreadable, mismatch
+from solvers.loading.console import echo
+from solvers.loading.driver import Style
+from solvers.loading.spec import Spec, several
+from solvers.loading.ways import Enough, Listener, Prober, Run, Transcript, Trial, Way
+from solvers.protocol import TASKS, GaveUp, Solution, Task, Unsupported
+from solvers.puzzle import Puzzle
+
+_TAIL = 300
+_LONGEST_KEPT_FAILURE = 100_000
+
+
+class InferredDriver:
+    """`failure` is why its file could not be imported, which stands unless some way is right."""
+
+    def __init__(
+        self,
+        spec: Spec,
+        ways: Sequence[Way],
+        options: Reading,
+        source: str = "",
+        *,
+        takes_puzzles: bool = False,
+        failure: BaseException | None = None,
+    ) -> None:
+        self.reading, self.takes_puzzles = options, takes_puzzles
+        self._spec, self._ways, self._options = spec, ways, options
+        self._source, self._failure = source, failure
+        self._run: Run | None = None
+
+    @property
+    def style(self) -> Style:
+        return "program" if self._way.is_program else "function"
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        if self.reading.gives == "count":
+            return ("count",)
+        return ("first",) if self.reading.gives == "board" else TASKS
+
+    @property
+    def own_tasks(self) -> tuple[Task, ...]:
+        return self.tasks[:1]
+
+    def learn(self, counts: Mapping[int, int], seconds: float) -> None:
+        trial = Prober(self._options, counts, seconds, self._source).choose(self._ways)
+        if not isinstance(trial, Trial):
+            raise several(self._spec, trial)
+        if self._failure and not trial.right and not (trial.way.is_program and trial.reading.gives):
+            raise self._failure
+        reading = trial.reading
+        if not reading.gives and (trial.failed or not reading.refusal):
+            reading = self._options  # nothing was learnt, so each answer must speak for itself
+        self.reading = replace(reading, way=trial.way.note)
+        if not reading.learnt or reading.refusal:
+            return
+        failure = next(filter(self._is_faulty, trial.transcripts), None)
+        self.reading = replace(self.reading, failure=failure)
+        # An exit status means nothing from a program that also gives it with a right answer.
+        statuses = {each.ending for each in trial.transcripts if isinstance(each.ending, int)}
+        if trial.right and statuses and not (failure or reading.exit):
+            self.reading = replace(self.reading, exit="any" if len(statuses) > 1 else min(statuses))
+
+    def prepare(self, task: Task, puzzle: Puzzle) -> None:
+        self._require(task, puzzle)
+        self._run = self._way.prepare()
+
+    def answer(self, task: Task, puzzle: Puzzle, sink: Sink) -> Reply:
+        self._require(task, puzzle)
+        run, self._run = self._run or self._way.prepare(), None
+        failure = self.reading.failure
+        # A solver that is wrong now and then does not get to try again.
+        if isinstance(failure, Transcript) and puzzle == Puzzle(self.reading.size or failure.n):
+            run = _replay(failure)
+        return _Answering(puzzle, task, self.reading, sink).run(run)
+
+    @property
+    def _way(self) -> Way:
+        return next((way for way in self._ways if way.note == self.reading.way), self._ways[0])
+
+    def _require(self, task: Task, puzzle: Puzzle) -> None:
+        if not (puzzle.plain or self.takes_puzzles):
+            raise Unsupported("it takes only n, so it does plain boards only")
+        if self.reading.size not in (None, puzzle.n):
+            raise Unsupported(f"n={self.reading.size} only: it solves that whatever it is asked")
+        if self.reading.refusal:
+            raise Unreadable(self.reading.refusal)
+        if task not in self.tasks:
+            raise mismatch(self.reading)
+
+    def _is_faulty(self, transcript: Transcript) -> bool:
+        sample = transcript.sample(self.reading.via)
+        if not sample.whole or len(sample.text) > _LONGEST_KEPT_FAILURE:
+            return False
+        printout = Printout(self.reading.size or sample.n, self.tasks[0], self.reading)
+        with suppress(Unreadable, GaveUp):
+            try:
+                boards = [board for _, board in (*printout.feed(sample.text), *printout.finish())]
+            except Malformed:
+                return True
+            return len(set(filter(is_solution, boards))) < len(boards)
+        return False
+
+
+def _replay(transcript: Transcript) -> Run:
+    def run(_: Puzzle, listener: Listener) -> int:
+        listener.printed(transcript.printed)
+        listener.returned(transcript.returned)
+        return transcript.ending if isinstance(transcript.ending, int) else 0
+
+    return run
+
+
+class _Answering:
+    """Listens to one call, and streams the boards of its answer to the sink."""
+
+    def __init__(self, puzzle: Puzzle, task: Task, reading: Reading, sink: Sink) -> None:
+        self.start, self.stop = sink.start, sink.stop
+        self._puzzle, self._task, self._reading, self._sink = puzzle, task, reading, sink
+        self._printout, self._stdout = Printout(puzzle.n, task, reading), sys.stdout
+        self._first: Solution | None = None
+        self._failure: BaseException | None = None
+        self._satisfied = self._returned_none = self.reused_board = False
+        self._tail = ""
+
+    def run(self, run: Run) -> Reply:
+        status = 0
+        try:
+            with suppress(Enough):
+                status = run(self._puzzle, self)
+        except BaseException:
+            if not (self._failure or self._satisfied):  # the solver may have caught `Enough`
+                raise
+        if not (self._failure or self._satisfied):
+            self._require_success(status)
+            self._deliver(self._printout.finish())
+        if self._failure:
+            raise self._failure
+        reply = self._printout.reply
+        if not self._reading.learnt and self._printout.reading.refusal:
+            raise Unreadable(self._printout.reading.refusal)
+        if self._satisfied or (reply.silent and self._returned_none):
+            reply = Reply()
+        return replace(reply, reused_board=self.reused_board)
+
+    def printed(self, text: str) -> None:
+        echo(text[-2 * _TAIL :], self._stdout)  # for the message, should it crash or hang
+        self._tail = (self._tail + text[-_TAIL:])[-_TAIL:]
+        if self._reading.via != "return":
+            self._read(text)
+
+    def returned(self, text: str) -> None:
+        via = self._reading.via
+        self._returned_none = prose.says_none(text[:99].strip(), 0) and "\n" not in text.strip()
+        if via == "return" or (via == "both" and text.startswith(prose.RETURNED)):
+            self._read(text if via == "return" else f"\n{text}")
+        elif via is None and not self._returned_none:
+            self._read(f"\n{text}" if self._tail else text)
+
+    def _read(self, text: str) -> None:
+        if not (self._failure or self._satisfied):
+            try:
+                self._deliver(self._printout.feed(text))
+            except BaseException as error:  # the sink's too, which user code must not catch
+                self._failure = error
+        if self._failure or self._satisfied or self._printout.over:
+            raise Enough
+
+    def _deliver(self, boards: Iterable[Numbered]) -> None:
+        for _, board in boards:
+            # One that gives a single board is heard out, as what follows may contradict it.
+            if self._task != "first" or self._first in (None, board) or not is_solution(board):
+                self._sink.board(board)
+            self._first = self._first or board
+            if self._task == "first" and self._reading.gives != "board":
+                self._satisfied = True
+                return
+
+    def _require_success(self, status: int) -> None:
+        """Programs often say "no solution" with a failing status, but never with such words."""
+        if not status or self._reading.exit in (status, "any"):
+            return
+        last = " / ".join(line.strip() for line in self._tail.strip().splitlines()[-3:])
+        blames = re.search(r"(?i)error|exception|fault|fail|usage", last)
+        may_mean_none = self._puzzle.n in (2, 3) and self._reading.gives and not self._first
+        if may_mean_none and last and (prose.says_none(last, self._puzzle.n) or not blames):
+            return
+        printed = f", after printing {last!r}" * bool(last)
+        raise Unreadable(
+            f"it exited with status {status}{printed}: if that is usual, add [exit=any]"
+        )

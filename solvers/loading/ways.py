@@ -1,0 +1,260 @@
+"""Finding out how a stranger's solver is to be run, by trying each way on sizes that we know.
+
+Trying another way must never rescue a wrong solver. So once a way has given an answer, only a way
+that runs through it may take its place.
+"""
+
+import os
+import pickle
+import select
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import IO, Protocol
+
+from solvers.answers import prose
+from solvers.answers.learning import learn
+from solvers.answers.lines import Lines
+from solvers.answers.reading import Clock, Malformed, Reading, Unreadable
+from solvers.answers.survey import Sample
+from solvers.puzzle import Puzzle
+
+PROBES = (5, 6, 7)
+"""Quick for anyone. Their counts are all unlike, and fall before they rise, as no timing does."""
+
+_MOST_RECORDED = 1 << 21
+_ENOUGH_OF_A_FLOOD = 1 << 17
+
+
+class Listener(Clock, Protocol):
+    """Gets what a solver says, off the clock. It raises `Enough` once it needs no more."""
+
+    reused_board: bool
+
+    def printed(self, text: str) -> None: ...
+
+    def returned(self, text: str) -> None: ...
+
+
+class Enough(BaseException):
+    """Unwinds the user's code from inside its own `print`, past any `except Exception`."""
+
+
+Run = Callable[[Puzzle, Listener], int]
+"""Runs a solver to its end, and gives any exit status that is not a known sign of success."""
+
+
+@dataclass(frozen=True)
+class Way:
+    note: str
+    """How the solver is run, in words."""
+    prepare: Callable[[], Run]
+    is_program: bool = True
+    name: str = ""
+    """The function that is called, as a spec would name it."""
+    through: frozenset[str] = frozenset()
+    """The other ways, by name, that it runs through."""
+    rank: object = None
+    """Neighbours of one rank are as likely as each other to be the solver, and may all be."""
+    helper: bool = False
+    """It may be just a part of the solver."""
+    likely: bool = False
+    """Its name says that it is the solver, so even its silence is held against the file."""
+    retry: bool = False
+    """It is the way before with other input, for when that gives no answer."""
+
+
+@dataclass(frozen=True)
+class Transcript:
+    n: int
+    printed: str
+    returned: str
+    ending: int | Exception | None
+    """The exit status or the fault, or `None` if it was stopped."""
+
+    def sample(self, via: str | None) -> Sample:
+        count = self.returned if self.returned.startswith(prose.RETURNED) else ""
+        texts = {"return": self.returned, "print": self.printed, "both": f"{self.printed}\n{count}"}
+        text = texts[via or "both"][: _ENOUGH_OF_A_FLOOD if self.ending is None else None]
+        return Sample(self.n, text, whole=isinstance(self.ending, int))
+
+
+@dataclass(frozen=True)
+class Trial:
+    way: Way
+    transcripts: Sequence[Transcript]
+    reading: Reading
+
+    @property
+    def right(self) -> bool:
+        return self.reading.proven
+
+    @property
+    def failed(self) -> bool:
+        return any(not isinstance(each.ending, int) for each in self.transcripts)
+
+    @property
+    def answered(self) -> bool:
+        """Whether it gave something to judge, if only "no solution"."""
+        texts = "".join(each.printed + each.returned for each in self.transcripts).split("\n")
+        malformed = any(isinstance(each.ending, Malformed) for each in self.transcripts)
+        none = not self.failed and any(prose.says_none(line, 0) for line in texts[:50])
+        return bool(self.reading.gives or malformed or none)
+
+    @property
+    def spoke(self) -> bool:
+        """False for silence, and for words that are the same whatever it is asked."""
+        texts = {(each.printed, each.returned) for each in self.transcripts}
+        return self.answered or self.failed or len(texts) > 1
+
+
+class Prober:
+    """`counts` are the numbers of solutions by size, and `seconds` is the limit on each run."""
+
+    def __init__(
+        self, options: Reading, counts: Mapping[int, int], seconds: float, source: str
+    ) -> None:
+        self._options, self._counts, self._seconds, self._source = options, counts, seconds, source
+
+    def choose(self, ways: Sequence[Way]) -> Trial | list[str]:
+        """The way that stands for the solver, or the names of several solvers."""
+        trials: list[Trial] = []
+        held = fixed = None
+        for _, peers in groupby(ways, key=lambda way: way.rank or way):
+            worth_trying = [way for way in peers if _is_worth_trying(way, trials, held, fixed)]
+            tried = [trial for way in worth_trying if (trial := self._try(way))]
+            trials += tried
+            solvers = [each for each in tried if each.right or (each.spoke and not each.way.helper)]
+            if len(solvers) > 1 and any(each.right for each in solvers):
+                return [each.way.name for each in solvers]
+            if follows_n := [each for each in tried if each.right and not each.reading.size]:
+                return follows_n[0]
+            fixed = fixed or next((each for each in tried if each.right), None)
+            held = held or next(
+                (each for each in tried if (each.spoke or each.way.likely) and not each.right), None
+            )
+        # One that follows n and is right at just the size of its demo is wrong, not fixed there.
+        if fixed and not (held and held.answered and self._is_right(held.way, fixed.reading.size)):
+            return fixed
+        return max(trials, key=_is_most_telling)
+
+    def _try(self, way: Way) -> Trial | None:
+        transcripts: list[Transcript] = []
+        for n in PROBES:
+            transcripts.append(record(way, n, self._seconds))
+            if transcripts[-1].ending is None:
+                break
+            if way.retry and n == PROBES[0] and not self._study(way, transcripts).right:
+                return None
+        return self._study(way, transcripts)
+
+    def _is_right(self, way: Way, size: int | None) -> bool:
+        trial = self._study(way, [record(way, size or 0, self._seconds)])
+        return trial.right and not trial.reading.size
+
+    def _study(self, way: Way, transcripts: Sequence[Transcript]) -> Trial:
+        """Returned boards win over what is printed. A returned count must agree with that."""
+
+        def by(via: str) -> Trial:
+            samples = [each.sample(via) for each in transcripts]
+            lesson = learn(samples, replace(self._options, via=via), self._counts, self._source)  # type: ignore[arg-type]
+            return Trial(way, transcripts, lesson.reading)
+
+        if self._options.via or not any(each.returned for each in transcripts):
+            return by(self._options.via or ("print" if way.is_program else "both"))
+        returned = by("return")
+        if returned.reading.streams or not any(each.printed.strip() for each in transcripts):
+            return returned
+        both = by("both")
+        prints_boards = both.reading.streams or both.reading.refusal
+        is_enough = returned.reading.gives and returned.right >= both.right
+        return returned if is_enough and not prints_boards else both
+
+
+def _is_most_telling(trial: Trial) -> tuple[bool, ...]:
+    """Of ways that are not right, which says best what is wrong."""
+    is_whole, says_why = not trial.way.helper, trial.spoke or bool(trial.reading.refusal)
+    return is_whole and trial.answered, is_whole and says_why, trial.answered, is_whole
+
+
+def _is_worth_trying(
+    way: Way, earlier: Sequence[Trial], held: Trial | None, fixed: Trial | None
+) -> bool:
+    if way.retry:
+        last = earlier[-1] if earlier else None
+        if not (last and last.way.is_program and last.way.name == way.name):
+            return False
+        return not last.reading.gives and last.transcripts[-1].ending is not None
+    return not (fixed and way.helper) and (not held or held.way.name in way.through)
+
+
+def record(way: Way, n: int, seconds: float) -> Transcript:
+    """Run a solver in a fork, from which neither its state nor its crash can reach us."""
+    from solvers.loading.process_tree import ProcessTree
+
+    try:
+        run = way.prepare()
+    except Exception as error:
+        return Transcript(n, "", "", error)
+    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as returned:
+        reader, writer = os.pipe()
+        if not (pid := os.fork()):
+            try:
+                os.write(writer, pickle.dumps(_ending(run, n, _Recording(printed, returned))))
+            finally:
+                os._exit(0)
+        os.close(writer)
+        try:
+            poller = select.poll()
+            poller.register(reader, select.POLLIN)
+            said = os.read(reader, 1 << 16) if poller.poll(1000 * seconds) else pickle.dumps(None)
+        finally:
+            os.close(reader)
+            ProcessTree(pid).kill()
+            os.waitpid(pid, 0)
+        texts = (
+            os.pread(file.fileno(), 4 * _MOST_RECORDED, 0).decode(errors="replace")
+            for file in (printed, returned)
+        )
+        return Transcript(
+            n, next(texts), next(texts), pickle.loads(said) if said else Unreadable("it died")
+        )
+
+
+def _ending(run: Run, n: int, recording: "_Recording") -> int | Exception | None:
+    for stream in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    with suppress(Enough):
+        try:
+            return run(Puzzle(n), recording)
+        except (Exception, SystemExit) as error:
+            return Malformed("") if isinstance(error, Malformed) else Unreadable("")
+    return 0 if recording.lines.over else None
+
+
+class _Recording:
+    def __init__(self, printed: IO[bytes], returned: IO[bytes]) -> None:
+        self._files, self._length = (printed, returned), 0
+        self.reused_board, self.lines = False, Lines(_MOST_RECORDED)
+
+    def start(self) -> None:
+        pass
+
+    def stop(self) -> None:
+        pass
+
+    def printed(self, text: str) -> None:
+        self._write(0, text)
+        if self._length < _ENOUGH_OF_A_FLOOD and self.lines.add(text) and self.lines.over:
+            raise Enough
+
+    def returned(self, text: str) -> None:
+        self._write(1, text)
+
+    def _write(self, which: int, text: str) -> None:
+        os.write(self._files[which].fileno(), text.encode(errors="replace"))
+        self._length += len(text)
+        if self._length >= _MOST_RECORDED:
+            raise Enough
