@@ -56,10 +56,10 @@ RUN_FORMATS = "--format table markdown csv latex json --html --plot"
 FLAGS = {
     "compare": f"--solvers --repeat --fresh --save --resume --force {TASKS} {RUN_FORMATS} "
     f"{PUZZLES} {LIMITS}",
-    "verify": f"--n --cases --seed --format table csv json junit {TASKS} {LIMITS}",
+    "verify": f"--n --cases --seed --format table csv json junit {TASKS} {LIMITS} --html",
     "solve": f"--solver --limit --unique --format board dots grid list json svg {PUZZLES}",
     "count": f"--solver --unique --checkpoint {PUZZLES} {LIMITS}",
-    "check": f"--base --witness-timeout --memory {TASKS} {PUZZLES}",
+    "check": f"--base --board --total --witness-timeout --memory {TASKS} {PUZZLES}",
     "list": "--load --format table json",
     "new": "FILE",
     "report": RUN_FORMATS,
@@ -81,7 +81,7 @@ RUN_FIELDS = {
 VERIFICATION_FIELDS = {
     (): "format seed complete results warnings",
     ("results", 0): "solver status cases skipped message counterexample task tasks diagnosis "
-    "evidence reproduce notes seconds",
+    "evidence reproduce notes seconds sizes",
     ("results", 0, "counterexample"): "n blocked placed",
 }
 LISTING_FIELDS = {(0,): "name available description tasks library builtin install problem"}

@@ -7,7 +7,7 @@ from solvers.answers.reading import Unreadable
 
 _NOISE = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z]|\][^\x07\x1b\n]*\x07|c)|[\ufeff\ufe0f]"
-    r"|\b(?:np|numpy)\.\w+(?:\(([^()\n]*)\))?|, dtype=[\w.]+|, shape=\([\d, ]*\)"
+    r"|\b(?:np|numpy)\.\w+\(([^()\n]*)\)|, dtype=[\w.]+|, shape=\([\d, ]*\)"
     r"|\barray\dd\((?:\d+\.\.\d+, ?)+"
 )
 _NOISE_MARKS = ("\x1b", "\ufeff", "\ufe0f", "np.", "numpy.", ", dtype=", ", shape=", "array")

@@ -53,8 +53,8 @@ def test_a_lost_or_repeated_line_is_noticed(style):
         assert outcome("".join(texts)) != RIGHT
 
 
-# Packed digits are left out: with a dot among them, they are a timing to any reader.
-@pytest.mark.parametrize("style", [style for style in BOARD_STYLES if style != "digits"])
+# Damage makes packed digits a timing, and `np.int64` a word, which labels a line as a trace.
+@pytest.mark.parametrize("style", sorted({*BOARD_STYLES} - {"digits", "numpy scalars"}))
 def test_an_extra_board_is_noticed_even_if_it_is_damaged(style):
     chance = random.Random(style)
     for _ in range(60):

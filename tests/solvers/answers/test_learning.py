@@ -1,0 +1,110 @@
+"""Over generated layouts: what is right is read, and nothing that is spoilt passes."""
+
+import random
+from dataclasses import dataclass
+
+import pytest
+
+from solvers.answers.learning import learn
+from solvers.answers.reading import Malformed, Reading, Unreadable
+from solvers.answers.survey import Sample
+from solvers.loading.ways import PROBES
+from tests.solvers.printouts import COUNTS, read, solutions
+
+SIZES = (*PROBES, 8)
+WORDS = ["Solution", "Lösung", "Решение", "解", "Tablero", "حل", "Answer no."]
+TOTALS = [
+    "Total: {}",
+    "Anzahl = {}",
+    "共有 {} 种",
+    "{} soluciones",
+    "Found {} solutions",
+    "Итого {}",
+]
+CELLS = [("Q", "."), ("1", "0"), ("X", "_"), ("♛", "·"), ("Q", "-"), ("R", "*"), ("#", "o")]
+
+
+@dataclass
+class Layout:
+    board: object
+    opening: str
+    total: str
+
+    def write(self, n, boards, total):
+        text = "".join(self.board(board, index) for index, board in enumerate(boards, 1))
+        return f"{self.opening.format(n)}{text}{self.total.format(total)}\n"
+
+
+def generate(chance):
+    pick, base = chance.choice, chance.randint(0, 1)
+    label = pick(["", "", *(f"{word} {{}}:" for word in WORDS)])
+    gap, (left, right) = pick([" ", ", ", ",", "\t", " | ", ";"]), pick(["[]", "()", ("", "")])
+    pair = pick(["({},{})", "({}, {})", "q({},{})", "R{} C{}", "{} -> {}", "fila {} columna {}"])
+    (queen, empty), space, end = pick(CELLS), pick(["", " ", "  ", "\t"]), pick(["\n", "-----\n"])
+
+    def columns(board, index):
+        numbers = gap.join(str(column + base) for column in board)
+        return f"{label.format(index)} {left}{numbers}{right}\n".lstrip()
+
+    def queens(board):
+        return [pair.format(row + base, column + base) for row, column in enumerate(board)]
+
+    def pairs(board, index):
+        return f"{label.format(index)} {' '.join(queens(board))}\n".lstrip()
+
+    def a_queen_a_line(board, index):
+        return "\n".join([label.format(index), *queens(board), ""])
+
+    def grid(board, index):
+        rows = (space.join(queen if c == q else empty for c in range(len(board))) for q in board)
+        return "\n".join([label.format(index), *rows, end])
+
+    opening = pick(["", "N = {}\n", "Problema de las {} reinas\n", "Enter n: \n"])
+    return Layout(pick([columns, pairs, a_queen_a_line, grid, grid]), opening, pick(["", *TOTALS]))
+
+
+def passes(layout, spoil=lambda n, boards: (boards, len(boards))):
+    texts = {n: layout.write(n, *spoil(n, solutions(n))) for n in SIZES}
+    reading = learn([Sample(n, texts[n]) for n in PROBES], Reading(), COUNTS).reading
+    task = "count" if reading.gives == "count" else "all"
+    try:
+        found = {n: read(texts[n], n, task, reading) for n in SIZES}
+    except (Malformed, Unreadable):
+        return False
+    return all(
+        sorted(boards) == solutions(n) or printout.reply.count == COUNTS[n]
+        for n, (boards, printout) in found.items()
+    )
+
+
+def spoils(chance, layout):
+    """Each keeps the total that is likeliest to hide it."""
+
+    def moved(boards):
+        at, row, n = chance.randrange(len(boards)), chance.randrange(4), len(boards[0])
+        board = [*boards[at]]
+        board[row] = (board[row] + chance.randrange(1, n)) % n
+        return [*boards[:at], tuple(board), *boards[at + 1 :]]
+
+    yield "drop a board", lambda boards: (boards[1:], len(boards))
+    yield "repeat one", lambda boards: ([*boards, chance.choice(boards)], len(boards))
+    yield "repeat one in place of another", lambda boards: ([boards[1], *boards[1:]], len(boards))
+    yield "move a queen", lambda boards: (moved(boards), len(boards))
+    yield "spoil every board", lambda boards: ([(b[1], *b[1:]) for b in boards], len(boards))
+    if layout.total:
+        yield "change the total", lambda boards: (boards, len(boards) + chance.choice([-1, 1]))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_generated_layout_is_read_and_no_spoilt_form_of_it_passes(seed):
+    chance = random.Random(seed)
+    layout = generate(chance)
+    shown = layout.write(5, solutions(5)[:2], 2)
+    assert passes(layout), shown
+    for name, spoil in spoils(chance, layout):
+        sizes = chance.choice([SIZES, [chance.choice(SIZES)]])
+
+        def at_some_sizes(n, boards, spoil=spoil, sizes=sizes):
+            return spoil(boards) if n in sizes else (boards, len(boards))
+
+        assert not passes(layout, at_some_sizes), f"{name} at {sizes}\n{shown}"
