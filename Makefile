@@ -25,4 +25,6 @@ $(DEV)/ready: EXTRAS := [dev]
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11+ is needed: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv $*
 	$*/bin/python -m pip install --quiet --editable '.$(EXTRAS)'
+	@[ -z '$(EXTRAS)' ] || $*/bin/python -m pip install --quiet --only-binary pychoco --editable '.[choco]' \
+		|| echo 'pychoco has no wheel for this machine, so its tests will skip'
 	@touch $@

@@ -1,9 +1,11 @@
 """Errors in what the user asked for, and the words that messages are made of."""
 
 import re
+import reprlib
 import signal
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from math import log10
 
 
 class InputError(ValueError):
@@ -38,6 +40,21 @@ def whole_number(what: str, value: object, least: int, most: int | None = None) 
         return value
     span = f", {least} or more" if most is None else f" from {least} to {most:,}"
     raise InputError(f"{what} must be a whole number{span}, not {value!r}")
+
+
+def brief(value: object) -> str:
+    """A short `repr` of anything that a solver can give."""
+    return _Brief().repr(value)
+
+
+class _Brief(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxtuple, self.maxlist, self.maxother = 16, 16, 60
+
+    def repr_int(self, x: int, level: int) -> str:
+        """Python refuses to write out a very long number."""
+        return str(x) if abs(x) < 10**40 else f"a number of about {round(log10(abs(x))):,} digits"
 
 
 def signal_name(number: int) -> str:

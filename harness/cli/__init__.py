@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from harness.cli import check, compare, count, diff, list_solvers, new, report, solve, verify
 from harness.cli.parser import build_parser
-from harness.cli.streams import forget_stdout, say
+from harness.cli.streams import forget_broken_streams, open_streams, say
 from harness.results.status import Exit
 from solvers.errors import InputError
 
@@ -27,6 +27,7 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
+        open_streams()
         arguments = build_parser(_COMMANDS).read(argv)
         code: int = _COMMANDS[arguments.command].run(arguments)
         sys.stdout.flush()
@@ -37,10 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         say("interrupted")
         return Exit.INTERRUPTED
-    except BrokenPipeError:
-        forget_stdout()
-        return Exit.PASSED
     except OSError as error:
-        forget_stdout()
+        forget_broken_streams()
         say(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         return Exit.USAGE

@@ -11,6 +11,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from harness.cli import flags
+from harness.cli.streams import deliver
 from harness.results.status import Exit
 from solvers.notation.terminal import encodable, printable
 
@@ -27,8 +28,8 @@ def run(arguments: Namespace) -> Exit:
 
     listings = list_solvers(arguments.load)
     if arguments.format == "json":
-        print(json.dumps([asdict(listing) for listing in listings], indent=2))
-        return Exit.PASSED
+        document = json.dumps([asdict(listing) for listing in listings], indent=2)
+        return deliver(lambda: print(document), Exit.PASSED)
 
     from tabulate import tabulate
 
@@ -47,5 +48,5 @@ def run(arguments: Namespace) -> Exit:
         for each in listings
         if not each.available
     ]
-    print(encodable("\n".join([*lines, "", *problems]).rstrip(), sys.stdout))
-    return Exit.PASSED
+    text = encodable("\n".join([*lines, "", *problems]).rstrip(), sys.stdout)
+    return deliver(lambda: print(text), Exit.PASSED)

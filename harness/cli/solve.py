@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
 from harness.cli import flags
-from harness.cli.streams import Display, say
+from harness.cli.streams import Display, forget_broken_streams, say
 from harness.results.status import Exit, Status, exit_code_of_answers
 from solvers.errors import InputError, whole_number
 from solvers.notation.drawing import FORMATS, check_format, default_format, write_boards
@@ -37,13 +37,17 @@ def run(arguments: Namespace) -> Exit:
     for named in puzzles:
         check_format(named.puzzle, format)
     session = Session(Display())
-    endings = []
+    endings: list[tuple[Status, bool]] = []
     for named in puzzles:
         if len(puzzles) > 1:
             say(f"{named.name}:")
         solving = Solving(named.puzzle, arguments.solver, limit, arguments.unique, session)
-        with closing(solving.solutions()) as solutions:
-            write_boards(named.puzzle, solutions, format, sys.stdout)
+        try:
+            with closing(solving.solutions()) as solutions:
+                write_boards(named.puzzle, solutions, format, sys.stdout)
+        except BrokenPipeError:  # the reader has had enough, as at --limit
+            forget_broken_streams()
+            break
         status = solving.status
         endings.append((status, solving.answered))
         if solving.verdict and not solving.answered:

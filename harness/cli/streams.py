@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from harness.results.status import Exit
 from harness.session.observer import Observer
+from solvers.errors import InputError
 from solvers.notation.terminal import encodable, printable
 
 if TYPE_CHECKING:
@@ -17,13 +18,30 @@ T = TypeVar("T")
 _LOG_EVERY_SECONDS = 30
 
 
+def open_streams() -> None:
+    """A stream that the shell has closed is `None`, and its number would go to the next file."""
+    for name, mode in (("stdin", "r"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+    if sys.stdout is None:
+        raise InputError("standard output is closed: to discard it, send it to /dev/null")
+
+
 def say(text: str) -> None:
-    print(encodable(printable(text), sys.stderr), file=sys.stderr, flush=True)
+    """The work goes on if nobody is listening, since its exit code is still wanted."""
+    try:
+        print(encodable(printable(text), sys.stderr), file=sys.stderr, flush=True)
+    except OSError:
+        forget_broken_streams()
 
 
-def forget_stdout() -> None:
-    """Once it is closed or full, keep Python from complaining again as it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def forget_broken_streams() -> None:
+    """Keep Python from complaining again as it exits, which would change the exit code."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def show_however_it_ends(work: Callable[[], T], show: Callable[[T], Exit]) -> Exit:
@@ -43,7 +61,7 @@ def deliver(write: Callable[[], object], code: Exit) -> Exit:
         write()
         sys.stdout.flush()
     except BrokenPipeError:
-        forget_stdout()
+        forget_broken_streams()
     return code
 
 

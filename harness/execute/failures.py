@@ -7,11 +7,11 @@ from pathlib import Path
 
 from harness.results.status import Status
 from solvers.answers.reading import Malformed, Unreadable
-from solvers.errors import Unavailable, name_python_2, signal_name
+from solvers.errors import Unavailable, brief, name_python_2, signal_name
 from solvers.protocol import GaveUp, Unsupported
 
 _OUR_PACKAGES = tuple(f"{Path(__file__).parents[2] / name}/" for name in ("harness", "solvers"))
-_LIBRARIES = (f"{sys.base_prefix}/lib", f"{sys.prefix}/lib", "<frozen")
+_LIBRARIES = (f"{sys.base_prefix}/lib", f"{sys.prefix}/lib", "<")
 _CRASH_DUMP = "Fatal Python error"
 _CRASH_FRAME = re.compile(r'File "(.*)", line (\d+)')
 _LONGEST_LINE = 300
@@ -32,7 +32,7 @@ def explain_exception(error: BaseException, boards: int = 0) -> tuple[Status, st
         case Unsupported():
             return Status.SKIPPED, _text(error) or "unsupported"
         case Unavailable():
-            return Status.SKIPPED, str(error)
+            return Status.SKIPPED, _text(error)
         case GaveUp():
             return Status.GAVE_UP, _text(error) or "gave up"
         case Malformed():
@@ -42,7 +42,7 @@ def explain_exception(error: BaseException, boards: int = 0) -> tuple[Status, st
         case MemoryError():
             return Status.MEMORY, f"ran out of memory{_locate(error)}"
         case SystemExit():
-            return Status.ERROR, f"called sys.exit({error.code!r}) part-way{_locate(error)}"
+            return Status.ERROR, f"called sys.exit({brief(error.code)}) part-way{_locate(error)}"
     headline, _, rest = f"{type(error).__name__}: {_text(error)}".rstrip(": ").partition("\n")
     return Status.ERROR, f"raised {name_python_2(headline)}{_locate(error)}\n{rest}".rstrip()
 
@@ -85,6 +85,12 @@ def _locate(error: BaseException) -> str:
         code = f"\n    {frame.line[:_LONGEST_LINE]}" if frame.line else ""
         return _place(frame.filename, frame.lineno) + code
     return ""
+
+
+def came_through_users(error: BaseException) -> bool:
+    import traceback
+
+    return any(is_users(frame.filename) for frame in traceback.extract_tb(error.__traceback__))
 
 
 def is_users(file: str) -> bool:

@@ -6,6 +6,7 @@ import re
 import shlex
 import socket
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,25 +16,38 @@ import psutil
 from harness.results.run import Environment
 from solvers.registry import BUILTINS, Library
 
-_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_CGROUPS = Path("/sys/fs/cgroup")
+_OWN_CGROUPS = Path("/proc/self/cgroup")
 _OURSELVES = Library("harness", ("queens-harness",))
 _NUMPY = Library("numpy", ("numpy",))
 
 
 def core_count() -> int:
-    """The cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may use, or its container's quota if that is less."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    quotas = [*_limits("cpu", "cpu.max"), *_limits("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us")]
+    return max(1, min([cores or 1, *(quota // period for quota, period in quotas)]))
 
 
 def machine_memory() -> int:
     """The machine's memory, or its container's if that is less."""
-    sizes = [psutil.virtual_memory().total]
-    for path in _CGROUP_LIMITS:
-        with suppress(OSError, ValueError):
-            sizes.append(int(Path(path).read_text()))
-    return min(sizes)
+    limits = [*_limits("memory", "memory.max"), *_limits("memory", "memory.limit_in_bytes")]
+    return min([psutil.virtual_memory().total, *(size for (size,) in limits)])
+
+
+def _limits(controller: str, *files: str) -> Iterator[list[int]]:
+    """The numbers in some files, for each cgroup from ours up to the root that sets a limit."""
+    with suppress(OSError):
+        for line in _OWN_CGROUPS.read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if controllers and controller not in controllers.split(","):
+                continue
+            for group in (own := Path(path.lstrip("/")), *own.parents):
+                with suppress(OSError, ValueError):  # no limit is "max" in version 2, and -1 in 1
+                    folder = _CGROUPS / (controllers and controller) / group
+                    words = [w for file in files for w in (folder / file).read_text().split()]
+                    if min(numbers := list(map(int, words))) > 0:
+                        yield numbers
 
 
 def safe_memory(jobs: int) -> int:

@@ -20,6 +20,7 @@ from solvers.loading.spec import Spec
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
+NOT_LOADED = "could not be loaded"
 _TICK = 0.04
 _GRACE_SECONDS = 1
 _LONGEST_PROBE = 20
@@ -102,7 +103,7 @@ class Worker:
                 startup = Startup(Outcome(*stop.args))
             outcome = self._conclude(startup.outcome)
             is_own = outcome.stopped in (None, Status.SKIPPED) or outcome.message.startswith("it ")
-            message = outcome.message if is_own else f"could not be loaded: {outcome.message}"
+            message = outcome.message if is_own else f"{NOT_LOADED}: {outcome.message}"
             outcome = replace(outcome, message=message, seconds=monotonic() - began)
             self._startup = replace(startup, outcome=outcome)
             if outcome.stopped:

@@ -96,3 +96,20 @@ class BoardSet:
     def _chunks(self) -> Iterator[Boards]:
         for start in range(0, len(self), _CHUNK):
             yield decode(self.keys[start : start + _CHUNK], self.n)
+
+
+class SeenBoards:
+    """A growing set, kept as sorted runs of halving lengths so that no addition sorts it all."""
+
+    def __init__(self, n: int) -> None:
+        self._n = n
+        self._runs: list[BoardSet] = []
+
+    def add(self, keys: Keys) -> bool:
+        """Whether all of them were new."""
+        new = BoardSet(self._n, np.unique(keys))
+        are_new = len(new) == len(keys) and all(len(new - run) == len(new) for run in self._runs)
+        while self._runs and len(self._runs[-1]) <= 2 * len(new):
+            new = self._runs.pop() | new
+        self._runs.append(new)
+        return are_new

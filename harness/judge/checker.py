@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from harness.judge.answer import Answer, Fault
-from harness.judge.boards import Boards, BoardSet, Keys, decode, encode, key_bytes
+from harness.judge.boards import Boards, BoardSet, Keys, SeenBoards, decode, encode, key_bytes
 from harness.judge.queens.published import published_solutions
 from harness.judge.queens.rules import Rules
 from harness.results.outcome import Outcome
@@ -26,13 +26,18 @@ def listing_bytes(puzzle: Puzzle) -> int:
 
 
 class Checker:
-    """`name` turns a board's index into words, such as the number of its line."""
+    """`name` turns a board's index into words, such as the number of its line.
+
+    If it is `eager`, a duplicate is found by the `take` that brings it, at some cost in speed.
+    """
 
     def __init__(
         self,
         puzzle: Puzzle,
         memory: int,
         name: Callable[[int], str] = lambda index: f"board {index + 1:,}",
+        *,
+        eager: bool = False,
     ) -> None:
         self.fault: Fault | None = None
         self.received = 0
@@ -43,6 +48,7 @@ class Checker:
         self._chunks: list[Keys] = []
         self._distinct = BoardSet.empty(puzzle.n)
         self._sorted_at = 0
+        self._seen = SeenBoards(puzzle.n) if eager else None
 
     @property
     def full(self) -> bool:
@@ -60,7 +66,8 @@ class Checker:
         self._chunks.append(encode(boards))
         self.received += len(valid)
         # Sorting at each doubling catches an endless stream early, for twice the cost of one sort.
-        if self.received < _ALWAYS_SORT_BELOW or self.received >= 2 * self._sorted_at:
+        is_due = self.received < _ALWAYS_SORT_BELOW or self.received >= 2 * self._sorted_at
+        if not self._seen.add(self._chunks[-1]) if self._seen else is_due:
             self._sort()
         return not self.fault and not self.full
 

@@ -88,6 +88,7 @@ def junit(verification: Verification) -> str:
     totals = {"tests": "", "failures": "/failure", "errors": "/error", "skipped": "/skipped"}
     counts = {name: str(len(suite.findall(f"testcase{path}"))) for name, path in totals.items()}
     suite.attrib |= counts | {"time": f"{sum(g.seconds for g in verification.results):.3f}"}
+    del counts["skipped"]  # the common schema, junit-10.xsd, allows that only on a suite
     root = ElementTree.Element("testsuites", counts)
     root.append(suite)
     ElementTree.indent(root)

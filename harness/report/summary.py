@@ -46,6 +46,7 @@ _VERBS = {
     Status.UNCONFIRMED: ("is unconfirmed", "are unconfirmed"),
 }
 _CAUSES_PER_SOLVER = 3
+_TAIL_LINES = 3
 _NUMBERS = re.compile(r"[-\d][\d,.\s]*|(?<=\w)s\b")
 
 
@@ -213,6 +214,8 @@ def remarks(run: Run) -> list[str]:
         if reason:
             alike = all(result.message.startswith(reason) for result in group)
             remark += f": {reason}" if alike else f"; on {first.puzzle}: {reason}"
+        if tail := [line.strip() for line in first.message.split("\n")[2:]][-_TAIL_LINES:]:
+            remark += f"; its last output: {' / '.join(tail)}"
         said.setdefault(remark, []).append(first.solver)
     for name, solver in run.solvers.items():
         for note in solver.notes:

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
-from harness.results.storage import check_writable, load
+from harness.results.storage import load
 from solvers.errors import InputError
 from solvers.puzzle import Puzzle, Square
 
@@ -47,17 +46,9 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     puzzles: tuple[PuzzleRecord, ...]
     progress: list[Progress]
 
-    def restart(self, old: Progress, parts: tuple[PartRecord, ...]) -> Progress:
-        """Begin a puzzle's count afresh, with these parts."""
-        new = replace(old, parts=parts, counts={})
-        self.progress[:] = [*(each for each in self.progress if each.puzzle != old.puzzle), new]
-        return new
-
 
 def open_checkpoint(path: Path | None, puzzles: tuple[PuzzleRecord, ...]) -> Checkpoint:
     """What the file holds, or an empty checkpoint if there is no file yet."""
-    if path:
-        check_writable(path)
     if not path or not path.exists():
         return Checkpoint(kind="checkpoint", puzzles=puzzles, progress=[])
     checkpoint = load(path, Checkpoint, "a checkpoint", CHECKPOINT_FORMAT)

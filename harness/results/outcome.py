@@ -21,6 +21,8 @@ class Profile:
     """It has `solve` as well as the `arrays` that is used unless its spec says `via=solve`."""
     fingerprinted: bool = True
     """Whether its fingerprint covers all the code that it has run."""
+    is_random: bool = False
+    """Whether its source draws random numbers."""
 
 
 @dataclass(frozen=True)
@@ -50,5 +52,7 @@ class Startup:
     outcome: Outcome
     version: str | None = None
     fingerprint: str | None = None
+    code_fingerprint: str | None = None
+    """Without the data files that it names, which older checkpoints leave out."""
     refusal: BaseException | None = None
     """The `InputError` or `Unavailable` that shows the request to be at fault, not the solver."""

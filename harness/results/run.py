@@ -121,6 +121,8 @@ class Run(Struct, frozen=True, kw_only=True):
     puzzles: dict[str, PuzzleRecord]
     results: list[Result]
     warnings: tuple[str, ...] = ()
+    set_aside: tuple[Result, ...] = ()
+    """Earlier results of solvers that could not be loaded, for when they can be again."""
 
     @property
     def never_passed(self) -> list[str]:

@@ -91,7 +91,7 @@ def load(path: Path, kind: type[T], noun: str, newest: int) -> T:
 def load_run(path: str | os.PathLike[str]) -> Run:
     """Read a run that `compare` saved or printed as JSON."""
     run = load(Path(path), Run, "a saved run", FORMAT)
-    for result in run.results:
+    for result in (*run.results, *run.set_aside):
         if result.puzzle not in run.puzzles or result.solver not in run.solvers:
             raise InputError(
                 f"{path} is damaged: it has a result for {result.solver} on {result.puzzle}, "

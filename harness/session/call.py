@@ -26,12 +26,12 @@ class Call:
     after: Question | None = None
     """A call to make first, unchecked, to see whether it leaves state behind."""
 
-    def __call__(self, worker: Worker, show: Callable[[Boards], None] = lambda _: None) -> Answer:
-        """`show` gets the boards as they come, until there is a fault."""
+    def __call__(self, worker: Worker, show: Callable[[Boards], None] | None = None) -> Answer:
+        """`show` gets the boards as they come, each proved valid and new."""
 
         def take(boards: Boards) -> bool:
             wanted = checker.take(boards)
-            if not checker.fault:
+            if show and not checker.fault:
                 show(boards)
             return wanted
 
@@ -39,7 +39,7 @@ class Call:
         if self.after:
             worker.call(*self.after, self.reading, self.limits, lambda _: True)
         previous, began = worker.last_call, monotonic()
-        checker = Checker(self.puzzle, self.limits.memory)
+        checker = Checker(self.puzzle, self.limits.memory, eager=bool(show))
         outcome = worker.call(self.task, self.puzzle, self.reading, self.limits, take)
         answer = checker.answer(self.task, outcome)
         _ = answer.digest  # cached now, so that the loop that hands out work is never held up

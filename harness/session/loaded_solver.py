@@ -30,7 +30,7 @@ class LoadedSolver:
         self.fingerprint: str | None = None
         """`None` if a change to its code could go unnoticed."""
         self._session = session
-        self._has_solved = False
+        self._is_loaded = self._has_solved = False
         self._remarks: dict[str, None] = {}
 
     @property
@@ -48,7 +48,9 @@ class LoadedSolver:
 
     async def load(self) -> None:
         """Load it. If it does not follow the protocol, find out how to read its answers."""
-        limits = self._session.limits
+        if self._is_loaded:
+            return
+        self._is_loaded, limits = True, self._session.limits
         self.startup = await self._session.jobs.run(self.spec, partial(Worker.start, limits=limits))
         if self.startup.refusal and self.spec.named:
             raise InputError(str(self.startup.refusal))

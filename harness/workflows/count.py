@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
+from msgspec import structs
+
 from harness.execute.worker import Worker
 from harness.judge.answer import Answer
 from harness.judge.queens.published import CLASSES_SOURCE, published_classes
@@ -20,6 +22,7 @@ from harness.results.outcome import Outcome
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
 from harness.session.call import Call
+from harness.session.claim import claim
 from harness.session.judging import judge_answers
 from harness.session.loaded_solver import LoadedSolver
 from harness.session.puzzle_args import name_puzzle
@@ -45,15 +48,21 @@ def count(
     path: Path | None,
     session: Session,
 ) -> list[Count]:
-    checkpoint = open_checkpoint(path, tuple(PuzzleRecord.of(named.puzzle) for named in puzzles))
-    counting = _Counting(session, checkpoint, solver, unique)
-    autosave = Autosave(path, lambda: counting.changes, lambda: checkpoint) if path else None
+    with claim(path):
+        checkpoint = open_checkpoint(path, tuple(PuzzleRecord.of(each.puzzle) for each in puzzles))
+        return _run_and_save(_Counting(session, checkpoint, solver, unique), puzzles, path, session)
+
+
+def _run_and_save(
+    counting: "_Counting", puzzles: Sequence[NamedPuzzle], path: Path | None, session: Session
+) -> list[Count]:
+    autosave = Autosave(path, lambda: counting.changes, counting.checkpoint) if path else None
     try:
         try:
             session.run(partial(counting.count_all, puzzles), autosave)
         finally:
             if path and counting.changes:
-                storage.save(checkpoint, path)
+                storage.save(counting.checkpoint(), path)
     except (KeyboardInterrupt, InputError) as error:
         raise stopped_early(error, counting.totals) from None
     return counting.totals
@@ -68,6 +77,14 @@ class _Counting:
         self._solvers: dict[str, LoadedSolver] = {}
         self.totals: list[Count] = []
         self.changes = 0
+        self._progress = {each.puzzle: each for each in checkpoint.progress}
+
+    def checkpoint(self) -> Checkpoint:
+        return structs.replace(self._checkpoint, progress=list(self._progress.values()))
+
+    def _restart(self, old: Progress, parts: tuple[PartRecord, ...]) -> Progress:
+        new = self._progress[old.puzzle] = structs.replace(old, parts=parts, counts={})
+        return new
 
     async def count_all(self, puzzles: Sequence[NamedPuzzle]) -> None:
         for named in puzzles:
@@ -96,7 +113,7 @@ class _Counting:
                     # A solver may turn down every constrained puzzle, and still take the whole.
                     if failure.args[0] is not Status.SKIPPED or progress.counts:
                         raise
-                    progress = self._checkpoint.restart(progress, _WHOLE)
+                    progress = self._restart(progress, _WHOLE)
                     await self._count_parts(named, solver, progress)
         except TimeoutError:
             done = f"{len(progress.counts):,} of {len(progress.parts):,} parts"
@@ -108,7 +125,7 @@ class _Counting:
         """Load the solver on every job while the puzzle is split, as each takes a moment."""
         jobs, start = self._session.jobs, partial(Worker.start, limits=self._session.limits)
         record = PuzzleRecord.of(puzzle)
-        saved = next((each for each in self._checkpoint.progress if each.puzzle == record), None)
+        saved = self._progress.get(record)
         splitting = asyncio.to_thread(lambda: saved.parts if saved else _parts_of(puzzle))
         spare = range(1, jobs.slots if puzzle.n > _QUICK_UP_TO else 1)
         loading = asyncio.gather(solver.load(), *(jobs.run(solver.spec, start) for _ in spare))
@@ -116,15 +133,19 @@ class _Counting:
         if stopped := solver.startup.outcome.stopped:
             raise _PartFailed(stopped, solver.startup.outcome.message, puzzle)
         fingerprint = None if solver.spec.witness else solver.startup.fingerprint
-        if saved and saved.counts and saved.fingerprint != fingerprint:
+        accepted = (fingerprint, fingerprint and solver.startup.code_fingerprint)
+        if saved and saved.counts and saved.fingerprint not in accepted:
             raise InputError(
                 f"the checkpoint holds counts by {saved.solver} as it was then, which is not "
                 f"{solver.name} as it is now: use that solver, or another checkpoint file"
             )
         if saved and saved.counts:
+            if not solver.fingerprint:
+                doubt = "an edit to it would not be noticed: after one, use a new checkpoint"
+                self._session.warn(f"{solver.name} goes on from its saved counts, but {doubt}")
             return saved
         parts = parts if solver.profile.takes_puzzles else _WHOLE
-        return self._checkpoint.restart(Progress(record, solver.name, fingerprint, (), {}), parts)
+        return self._restart(Progress(record, solver.name, fingerprint, (), {}), parts)
 
     async def _count_parts(
         self, named: NamedPuzzle, solver: LoadedSolver, progress: Progress

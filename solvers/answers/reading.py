@@ -11,6 +11,7 @@ Shape = Literal["columns", "pairs", "grid"]
 Role = Literal["answer", "steps", "echo", "sample", "trace"]
 """`steps` end in the answer, an `echo` repeats it, and a `sample` need only be valid."""
 
+LARGEST_COUNT = 10**60
 TELLING_SIZE = 4
 """Smaller boards teach nothing: at n=1, `1` could be a count, a column or a grid."""
 

@@ -1,14 +1,14 @@
 """Writing out what a function has returned, so that it is read just as a printout is."""
 
 import re
-import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import chain, islice
 from numbers import Integral
 from typing import Any
 
 from solvers.answers.prose import RETURNED
-from solvers.answers.reading import Malformed
+from solvers.answers.reading import LARGEST_COUNT, Malformed
+from solvers.errors import brief
 
 _AT_ONCE = 1000
 
@@ -22,8 +22,8 @@ def write_out(value: Any, n: int) -> Iterator[str]:
     """A listing has an item to a line. Of a lazy one, no item waits for the next."""
     value = _plain(value)
     if (count := as_count(value)) is not None:
-        if abs(count) >= 10**60:
-            raise Malformed("it returned a number of over 60 digits, which is no count")
+        if abs(count) >= LARGEST_COUNT:
+            raise Malformed(f"it returned {brief(count)}, which no search could reach")
         yield f"{RETURNED}{count}\n"
     elif isinstance(value, tuple) and len(value) <= 4 and len(set(map(_is_whole, value))) > 1:
         # Such as (boards, seconds), of which only the answer can pass for one.
@@ -61,7 +61,7 @@ def _is_numeral(value: Any, n: int) -> bool:
 
 def _line(number: int, item: Any, n: int) -> str:
     if not _is_whole(item):
-        raise Malformed(f"board {number}: {reprlib.repr(item)} is not a board")
+        raise Malformed(f"board {number}: {brief(item)} is not a board")
     return f"{_text(item, n, quote='')}\n"
 
 
@@ -80,7 +80,7 @@ def _text(value: Any, n: int, quote: str = "'") -> str:
     if set(map(type, items)) != {int}:
         return f"[{', '.join(_text(item, n) for item in items)}]"
     if isinstance(value, Set) and n > 1:
-        raise Malformed(f"{reprlib.repr(value)} is a set, so its rows have no order")
+        raise Malformed(f"{brief(value)} is a set, so its rows have no order")
     return str(items)
 
 

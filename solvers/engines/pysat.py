@@ -49,7 +49,9 @@ class PySat:
         stats = self.stats = {"conflicts": 0, "decisions": 0}
         if (remainder := Remainder.of(puzzle)) is None:
             return
-        squares = remainder.squares()
+        if not (squares := remainder.squares()):  # some engines crash on an empty formula
+            yield remainder.board([])
+            return
         with Solver(name=self.engine) as solver:
             if not listing and self.engine in ("cadical153", "cadical195"):
                 solver.configure({"stabilizeonly": 1})  # few restarts: its mode for finding a model
@@ -57,8 +59,6 @@ class PySat:
             while _satisfiable(solver, stats):
                 queens = [literal for literal in solver.get_model() if literal > 0]
                 yield remainder.board(squares[queen - 1] for queen in queens)
-                if not queens:  # every queen was placed already
-                    return
                 solver.add_clause([-queen for queen in queens])
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import partial
 from inspect import Parameter
-from types import CodeType, ModuleType
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any, Literal
 
 from solvers.loading.spec import parameters
@@ -214,6 +214,24 @@ def protocol_solvers(module: ModuleType) -> dict[str, Any]:
     objects = {name: value for name, value in found.items() if name not in classes}
     whole = follows_protocol(module) and any(name in defined for name in PROTOCOL_METHODS)
     return ready or objects or ({"": module} if whole else leaves)
+
+
+def protocol_functions(module: ModuleType) -> tuple[list[str], list[str]]:
+    """Of a module's `solve`, `count` and so on, those that take the puzzle and those that cannot.
+
+    Beside one that says that it takes a puzzle, so does any other that is not a helper.
+    """
+    defined = members(module)
+    tested: list[str] = []
+    untested: list[str] = []
+    for name in PROTOCOL_METHODS:
+        others = (each for other, each in vars(module).items() if other != name and callable(each))
+        if follows_protocol(SimpleNamespace(solve=getattr(module, name, None))):
+            tested.append(name)
+        elif callable(defined.get(name)) and not any(name in _names_used(o) for o in others):
+            candidate = as_function(name, defined[name], {})
+            (tested if candidate and candidate.takes == "something" else untested).append(name)
+    return tested, untested
 
 
 def callables(module: ModuleType, given: Mapping[str, Any]) -> Iterator[Candidate]:

@@ -4,12 +4,13 @@ A `Driver` runs the solver and pushes what it finds into a `Sink`. The sink belo
 and so does the clock: a driver only says when the solver's own code starts and stops running.
 """
 
-import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from numbers import Integral, Real
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, cast
 
 from solvers.answers.reading import (
+    LARGEST_COUNT,
     Malformed,
     Reading,
     Reply,
@@ -18,12 +19,14 @@ from solvers.answers.reading import (
     timed,
     timed_items,
 )
+from solvers.errors import brief
 from solvers.protocol import TASKS, Task, Unsupported
 from solvers.puzzle import Puzzle
 
 Style = Literal["protocol", "function", "program"]
 """How a solver is called: by the protocol, as a Python callable that takes n, or as a process."""
 _LARGEST_STATISTIC = 10**300
+_MOST_STATISTICS = 200
 
 
 class Driver(Protocol):
@@ -63,8 +66,8 @@ class ProtocolDriver:
     style: Style = "protocol"
     takes_puzzles = True
 
-    def __init__(self, make: Callable[[], Any]) -> None:
-        self.reading = Reading()
+    def __init__(self, make: Callable[[], Any], note: str = "") -> None:
+        self.reading = Reading(way=note)
         self.solver = make()
         self._make = make
         self._used = False
@@ -138,23 +141,25 @@ def _checked_listing(listing: Any, method: str) -> Any:
     if isinstance(listing, Integral) and not isinstance(listing, bool):
         raise Unreadable(f"{method} returned a count: name the method count, and use --task count")
     if not isinstance(listing, Iterable) or isinstance(listing, str | bytes):
-        raise Unreadable(f"{method} returned {reprlib.repr(listing)}: yield each solution instead")
+        raise Unreadable(f"{method} returned {brief(listing)}: yield each solution instead")
     return listing
 
 
 def _checked_count(count: Any) -> int:
     if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < 0:
-        raise Malformed(f"count returned {reprlib.repr(count)}, not a whole number from 0 up")
+        raise Malformed(f"count returned {brief(count)}, not a whole number from 0 up")
+    if int(count) >= LARGEST_COUNT:
+        raise Malformed(f"count returned {brief(count)}, which no search could reach")
     return int(count)
 
 
 def _finite(stats: Any) -> dict[str, float]:
-    if not isinstance(stats, Mapping):
-        return {}
-    figures = {
-        str(name): int(value) if isinstance(value, Integral) else float(value)
-        for name, value in stats.items()
-        if isinstance(value, Real)
+    """Anything larger would not survive JSON, and NaN fails the comparison too."""
+    items = islice(stats.items(), _MOST_STATISTICS) if isinstance(stats, Mapping) else ()
+    return {
+        name[:100] if isinstance(name, str) else brief(name): (
+            int(value) if isinstance(value, Integral) else float(value)
+        )
+        for name, value in items
+        if isinstance(value, Real) and -_LARGEST_STATISTIC < cast(float, value) < _LARGEST_STATISTIC
     }
-    # Anything larger would not survive JSON, and NaN fails the comparison too.
-    return {name: figure for name, figure in figures.items() if abs(figure) < _LARGEST_STATISTIC}

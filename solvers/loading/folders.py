@@ -7,7 +7,7 @@ from pathlib import Path
 
 from solvers.errors import InputError
 from solvers.loading.languages import BY_SUFFIX
-from solvers.loading.sources import read_source, with_imports
+from solvers.loading.sources import read_source, small_source, with_imports
 
 PYTHON_SUFFIXES = (".py", ".ipynb")
 
@@ -25,6 +25,14 @@ def is_executable(path: Path) -> bool:
 def is_solver(path: Path) -> bool:
     is_source = path.suffix.lower() in (*BY_SUFFIX, *PYTHON_SUFFIXES)
     return not path.is_dir() and (is_source or is_executable(path))
+
+
+def is_traceable(path: Path) -> bool:
+    """Whether it is source in a language that we know, or a compiled program."""
+    return is_solver(path) and (
+        path.suffix.lower() in (*BY_SUFFIX, *PYTHON_SUFFIXES)
+        or not small_source(path).startswith("#!")
+    )
 
 
 def entries(folder: Path) -> list[Path]:

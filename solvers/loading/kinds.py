@@ -27,6 +27,7 @@ from solvers.loading.sources import (
     included_files,
     package_files,
     read_source,
+    small_source,
     with_imports,
 )
 from solvers.loading.spec import Spec, check_options, parameters, split_reading
@@ -227,14 +228,19 @@ class Command(Spec):
         from solvers.loading.program import command_way
 
         options, ways = _printing_options(self), [command_way(self.target)]
-        source = "".join(
-            read_source(file) for file in self.files() if file.stat().st_size < 1 << 20
-        )
+        source = "".join(map(small_source, self.files()))
         return InferredDriver(self, ways, options, source, takes_puzzles="{puzzle}" in self.target)
 
     def files(self) -> set[Path]:
         named = with_imports((file, file.parent) for file in self.paths().values())
-        return named | files_mentioned(self.target, Path())
+        included = (file for path in self.paths().values() for file in included_files(path))
+        return {*named, *included, *files_mentioned(self.target, Path())}
+
+    @property
+    def is_traceable(self) -> bool:
+        """A shell, a build tool or a script in an unknown language could run anything."""
+        paths = self.paths().values()
+        return super().is_traceable and any(map(folders.is_traceable, paths))
 
     def loaded_files(self) -> list[Path]:
         program, *arguments = shlex.split(self.target)

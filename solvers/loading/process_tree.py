@@ -2,6 +2,7 @@
 
 import os
 import signal
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,11 +34,13 @@ class ProcessTree:
         self._signal(signal.SIGCONT)
 
     def resident_bytes(self) -> int:
-        total = 0
-        for member in self.survey():
-            with suppress(psutil.Error):
-                total += member.memory_info().rss
-        return total
+        """Pages that its processes share count once."""
+        members = self.survey()
+        if len(members) == 1:
+            return _total(members, lambda member: member.memory_info().rss)
+        # A process that ends during a weighing leaves its share to those not yet weighed.
+        total = _total(members, _share)
+        return total if all(map(_has_memory, members)) else min(total, _total(members, _share))
 
     def kill(self) -> None:
         if self._root != os.getpid():
@@ -68,6 +71,25 @@ class ProcessTree:
 
 def kill_session(leader: int) -> None:
     ProcessTree(leader, session=True).kill()
+
+
+def _total(members: Iterable[psutil.Process], weigh: Callable[[psutil.Process], int]) -> int:
+    total = 0
+    for member in members:
+        with suppress(psutil.Error):
+            total += weigh(member)
+    return total
+
+
+def _share(member: psutil.Process) -> int:
+    """Only Linux divides each shared page among its users."""
+    with suppress(psutil.AccessDenied, AttributeError):
+        return member.memory_full_info().pss
+    return member.memory_info().rss
+
+
+def _has_memory(member: psutil.Process) -> bool:
+    return bool(_total([member], lambda member: member.memory_info().rss))
 
 
 def _childless(pid: int) -> bool:

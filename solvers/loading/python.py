@@ -14,7 +14,6 @@ from solvers.errors import InputError, suggest
 from solvers.loading import console, scratch
 from solvers.loading.building import Program
 from solvers.loading.choosing import (
-    PROTOCOL_METHODS,
     CallGraph,
     Candidate,
     as_function,
@@ -25,6 +24,7 @@ from solvers.loading.choosing import (
     is_named_as_a_solver,
     members,
     methods,
+    protocol_functions,
     protocol_solvers,
 )
 from solvers.loading.driver import Driver, ProtocolDriver
@@ -224,24 +224,26 @@ def _drive_protocol(spec: Spec, solver: Any) -> Driver:
     if not isinstance(solver, ModuleType):
         check_options(spec, ())
         return ProtocolDriver(lambda: solver)
-    return ProtocolDriver(partial(_ModuleSolver, spec, solver))
+    tested, untested = protocol_functions(solver)
+    notes = (
+        f"its {name} is not tested: to offer it, name its parameter puzzle" for name in untested
+    )
+    return ProtocolDriver(partial(_ModuleSolver, spec, solver, tested), "; ".join(notes))
 
 
 class _ModuleSolver:
-    """A module's `solve`, `count` and `first`, without a namesake such as `itertools.count`."""
+    """The functions of a module that follow the protocol, as one solver."""
 
-    def __init__(self, spec: Spec, module: ModuleType) -> None:
+    def __init__(self, spec: Spec, module: ModuleType, functions: list[str]) -> None:
         self._module = module
         accepted = []
-        for name in PROTOCOL_METHODS:
-            function = getattr(module, name, None)
-            if function and follows_protocol(SimpleNamespace(solve=function)):
-                own = (parameters(function) or [])[1:]
-                accepted += own
-                names = {parameter.name for parameter in own}
-                takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in own)
-                options = {k: v for k, v in spec.options.items() if takes_any or k in names}
-                setattr(self, name, partial(function, **options))
+        for name in functions:
+            own = (parameters(function := getattr(module, name)) or [])[1:]
+            accepted += own
+            names = {parameter.name for parameter in own}
+            takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in own)
+            options = {k: v for k, v in spec.options.items() if takes_any or k in names}
+            setattr(self, name, partial(function, **options))
         check_options(spec, accepted)
         self.warm_up = getattr(module, "warm_up", None)
 

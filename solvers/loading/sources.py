@@ -13,6 +13,8 @@ from pathlib import Path
 from solvers.answers.reading import Unreadable
 from solvers.notation.decoding import open_text
 
+_PATH = re.compile(r"(?<![\w./-])[\w-]*+[./][\w./-]*\w")
+
 
 def files_among(words: Iterable[str]) -> dict[str, Path]:
     """The words that are the user's files, with their full paths."""
@@ -97,7 +99,7 @@ def included_files(file: Path) -> set[Path]:
     while waiting:
         if (file := waiting.pop()) not in found and _is_file(file):
             found.add(file)
-            text = read_source(file) if file.stat().st_size < 1 << 20 else ""
+            text = small_source(file)
             # A quoted path, or a class or module that has a file of its own.
             for name in set(re.findall(r"""["']([\w./-]+)["']|\b([A-Z]\w+)\b|\bmod (\w+)""", text)):
                 if not Path(stem := "".join(name)).is_absolute():
@@ -124,3 +126,22 @@ def python_source(path: Path) -> str:
     kept = (cell for cell in cells if not re.match(r"%%(?!time|capture)", cell))
     text = re.sub(r"(?m)^([ \t]*)%time(?:it)? +(?!-)", r"\1", "\n\n".join(kept))
     return re.sub(r"(?m)^([ \t]*)(?:%%?[a-z]\w+|!(?!=)).*", r"\1pass", text) + "\n"
+
+
+def files_named(words: Iterable[str], files: Iterable[Path]) -> set[Path]:
+    """The files among `words`, and all that they or `files` name by a path, directly or not."""
+    waiting, found = [*files_among(words).values(), *files], set()
+    while waiting:
+        if (file := waiting.pop()) not in found:
+            found.add(file)
+            for path in set(_PATH.findall(small_source(file))):
+                waiting += files_among([path, str(file.parent / path)]).values()
+            waiting += _imported_files(file, file.parent)
+    return found
+
+
+def small_source(path: Path) -> str:
+    """A file's text, unless it is too large to be anyone's source or cannot be read."""
+    with suppress(OSError):
+        return read_source(path) if path.stat().st_size < 1 << 20 else ""
+    return ""

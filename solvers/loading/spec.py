@@ -1,6 +1,7 @@
 """A spec, which names a solver and its options, and the checks on those options."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -60,6 +61,11 @@ class Spec:
     def witness(self) -> str | None:
         """Its name, if it is a complete built-in solver with default options."""
         return entry.name if (entry := self.entry) and entry.complete and not self.options else None
+
+    @property
+    def is_traceable(self) -> bool:
+        """Whether the files that it is made of can be told from its text."""
+        return not any(os.path.isdir(str(value)) for value in self.options.values())  # noqa: PTH112
 
     def expand(self, warn: Callable[[str], None]) -> list["Spec"]:
         """The solvers that it names, or an `InputError` if there are none. Nothing is run."""

@@ -47,6 +47,7 @@ def read_assignments(tokens: Tokens) -> Contents:
         tokens.accept("letting")
         _read_field(tokens, fields, _ASSIGNED_NAMES, "=", "be")
         tokens.accept(";")
+        tokens.constants = {k: v.content for k, v in fields.items() if isinstance(v.content, int)}
     n = _size(fields, tokens.line)
     if fields.keys() & {"numdiags", "diags"}:
         return Contents(Puzzle(n), _diagonals(fields, n))
@@ -136,11 +137,14 @@ def _counted(fields: Fields, name: str, *, by: str) -> list[Value]:
 
 
 def read_facts(tokens: Tokens) -> Contents:
-    """ASP facts: `num(1..4).` or `board(4).`, then `block(1,2).`, all counted from 1."""
+    """ASP facts: `num(1..4).` or `board(4).`, or `#const n=4.`, then `block(1,2).`, from 1."""
     numbers: list[tuple[int, range]] = []
     sizes: list[tuple[int, int]] = []
     blocks: list[Located] = []
     while not tokens.finished:
+        if tokens.token.startswith("#"):
+            _read_directive(tokens)
+            continue
         line, name = tokens.line, tokens.name()
         if name not in _PREDICATES:
             raise Misread(line, f"unknown fact {name[:30]!r}: {suggest(name[:30], _PREDICATES)}")
@@ -158,6 +162,8 @@ def read_facts(tokens: Tokens) -> Contents:
 
     if numbers:
         sizes.append(_highest(numbers))
+    if not sizes and "n" in tokens.constants:
+        sizes.append((tokens.line, tokens.constants["n"]))
     if not sizes:
         raise Misread(tokens.line, "the size is missing: add a fact such as num(1..8).")
     line, n = sizes[0]
@@ -165,6 +171,21 @@ def read_facts(tokens: Tokens) -> Contents:
         if other != n:
             raise Misread(other_line, f"the size is {other} here, but {n} on line {line}")
     return Contents(Puzzle(_checked_size(n, line), blocked=_on_board(blocks, n, base=1)))
+
+
+def _read_directive(tokens: Tokens) -> None:
+    line, directive = tokens.line, tokens.take()
+    if directive == "#const":
+        if (name := tokens.name()) in tokens.constants:
+            raise Misread(line, f"#const {name} is given twice")
+        tokens.expect("=")
+        tokens.constants[name] = tokens.number()
+    elif directive in ("#show", "#defined") or (directive == "#program" and tokens.token == "base"):
+        while not tokens.finished and tokens.token != ".":
+            tokens.take()
+    else:
+        raise Misread(line, f"{directive[:30]} could change the puzzle: give plain facts instead")
+    tokens.expect(".")
 
 
 def _highest(numbers: list[tuple[int, range]]) -> tuple[int, int]:

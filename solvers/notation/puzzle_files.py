@@ -11,7 +11,7 @@ from solvers.errors import InputError
 from solvers.notation.decoding import open_text
 from solvers.notation.puzzle_data import Contents, read_assignments, read_facts, read_json
 from solvers.notation.puzzle_picture import drawn_rows, read_picture, without_comments
-from solvers.notation.puzzle_syntax import Misread, Tokens
+from solvers.notation.puzzle_syntax import ASP, ESSENCE, JSON, MINIZINC, Misread, Tokens
 from solvers.notation.terminal import printable
 from solvers.puzzle import Puzzle
 
@@ -139,15 +139,21 @@ def parse_puzzle(text: str) -> Contents:
 
 
 def _parse_data(text: str) -> Contents:
-    ahead = Tokens(text)
+    """Each language is asked, by its own rules for comments, whether the text starts like it."""
+    ahead = Tokens(text, ASP)
+    if ahead.take().startswith("#") or ahead.token == "(":
+        return read_facts(Tokens(text, ASP))
+    if Tokens(text, JSON).token == "{":
+        return read_json(Tokens(text, JSON))
+    ahead = Tokens(text, MINIZINC)
+    if ahead.token == "language" or Tokens(text, ESSENCE).token == "letting":
+        return read_assignments(Tokens(text, ESSENCE))
     if ahead.finished:
         raise Misread(ahead.line, "there is no puzzle in this file")
-    first = ahead.take()
-    if first == "{":
-        return read_json(Tokens(text))
-    if ahead.token == "(":
-        return read_facts(Tokens(text))
-    if first in ("letting", "n") or ahead.token in ("=", "be"):
-        return read_assignments(Tokens(text))
+    line, first = ahead.line, ahead.take()
+    if first == "n" or ahead.token in ("=", "be"):
+        return read_assignments(Tokens(text, MINIZINC))
+    if ahead.token == "(":  # after a comment that is never closed
+        return read_facts(Tokens(text, ASP))
     formats = "JSON, Essence', MiniZinc data, ASP facts, or rows of . # x and Q"
-    raise Misread(Tokens(text).line, f"{first[:30]!r} starts no known format: use {formats}")
+    raise Misread(line, f"{first[:30]!r} starts no known format: use {formats}")

@@ -1,4 +1,4 @@
-"""A drawn puzzle: rows of `.` (open), `#` or `x` (blocked) and `Q` (placed), under any title."""
+"""A drawn puzzle: rows of `.` or `_` (open), `#` or `x` (blocked) and `Q` (placed), and a title."""
 
 import re
 
@@ -8,7 +8,7 @@ from solvers.puzzle import Puzzle, Square
 
 _SQUARES = ".#xq"
 # A `#` is also a blocked square, so it opens a comment only where no squares can be meant.
-_COMMENT = re.compile(r"(?:[$%]|//|(?<!\S)#{1,80}[ \t]{0,8}(?=[xq]{0,2}[^\Wxq])).*")
+_COMMENT = re.compile(r"(?:[$%]|//|(?<!\S)#{1,80}[ \t]{0,8}(?=[xq]{0,2}[^\W_xq])).*")
 _STATED_SIZE = re.compile(r"\bn ?= ?([0-9]{1,9})\b|\b([0-9]{1,9}) ?[x×] ?\2\b")
 
 
@@ -49,7 +49,9 @@ def without_comments(text: str) -> str:
 
 def _lines(text: str) -> list[tuple[int, str]]:
     """The numbered lines that have anything left without their comments and spaces."""
-    bare = ("".join(line.split()) for line in without_comments(text).split("\n"))
+    bare = ["".join(line.split()) for line in without_comments(text).split("\n")]
+    if not any("." in line and _is_row(line) for line in bare):  # or they underline the title
+        bare = [line.replace("_", ".") for line in bare]
     return [(number, line) for number, line in enumerate(bare, 1) if line]
 
 

@@ -1,25 +1,35 @@
 """The syntax of Essence', MiniZinc, JSON and ASP data, with a line number on every value.
 
-They share numbers, names and nested lists, so one scanner serves all four, and each gets the same
-tolerance of letter case, spacing and comments.
+They share numbers, names and nested lists, so one scanner serves all four. Each may use the others'
+comments only where its own language gives the marks no meaning.
 """
 
 import re
 from collections.abc import Iterator
+from math import prod
 from typing import NamedTuple
 
 MAX_NESTING = 8
 
-_TOKEN = re.compile(
-    r"""
-      (?P<skip> \s+ | /\*.*?\*/ | %\*(?!\*).*?\*%
-        | (?: \$ | %(?!\*(?!\*)) | // | \#(?!const|include) ) [^\n]*
-        | language\b (?: (?!letting\b) [^\n] )* )
-    | (?P<number> -?[0-9]{1,18} (?![\w]|\.[0-9]) )
-    | (?P<word> "[^"\n]*" | [\w#-]+(?:\.[0-9]+)? | \.\. | . )
-    """,
-    re.VERBOSE | re.DOTALL | re.IGNORECASE,
-)
+_ASP_DIRECTIVES = "const|include|show|defined|program|external|script|m..imi[sz]e|heuristic|project"
+
+
+def _syntax(own_comments: str, directives: str = "const|include") -> re.Pattern[str]:
+    return re.compile(
+        rf"""
+          (?P<skip> \s+ | {own_comments} | /\*.*?\*/
+            | (?: \$ | // | \#(?!(?:{directives})\b) ) [^\n]* )
+        | (?P<number> -?[0-9]{{1,18}} (?![\w]|\.[0-9]) )
+        | (?P<word> "[^"\n]*" | [\w#-]+(?:\.[0-9]+)? | \.\. | . )
+        """,
+        re.VERBOSE | re.DOTALL | re.IGNORECASE,
+    )
+
+
+MINIZINC = _syntax(r"%[^\n]*")
+ESSENCE = JSON = _syntax(r"%\*.*?\*% | %[^\n]* | language\b (?: (?!letting\b) [^\n] )*")
+# A comment that is left open is a line of stars, or else a mistake. One may hold another.
+ASP = _syntax(r"%\* (?: %\*.*?\*% | (?!%\*). )*? \*% | %(?!\*(?!\*)) [^\n]*", _ASP_DIRECTIVES)
 _END = ""
 
 
@@ -55,8 +65,10 @@ class Value(NamedTuple):
 class Tokens:
     """Reads tokens from left to right. `token` is the next one, in lower case."""
 
-    def __init__(self, text: str) -> None:
-        self._tokens = _tokens(text)
+    def __init__(self, text: str, syntax: re.Pattern[str]) -> None:
+        self.constants: dict[str, int] = {}
+        """The names that stand for numbers."""
+        self._tokens = _tokens(text, syntax)
         self.line, self.token, self._is_number = next(self._tokens)
 
     @property
@@ -87,21 +99,21 @@ class Tokens:
         return self.take().strip('"')
 
     def number(self) -> int:
+        if self.token in self.constants:
+            return self.constants[self.take()]
         if not self._is_number:
             raise self.unexpected("a whole number")
         return int(self.take())
 
     def value(self, depth: int = 0) -> Value:
         line = self.line
+        if depth > MAX_NESTING:
+            raise Misread(line, f"lists are nested more than {MAX_NESTING} deep")
+        if self.token in ("array1d", "array2d"):
+            return self._array(depth)
         if not self.accept("["):
             return Value(line, self.number())
-        if depth == MAX_NESTING:
-            raise Misread(line, f"lists are nested more than {MAX_NESTING} deep")
-        items = []
-        while self.token not in ("]", ";"):
-            items.append(self.value(depth + 1))
-            if self.token not in ("]", ";"):
-                self.expect(",", "]")
+        items = self._rows(depth) if self.accept("|") else self._items(depth, "]", ";")
         if self.accept(";"):  # Essence' may close a list with its index range
             self.expect("int")
             self.expect("(")
@@ -110,15 +122,49 @@ class Tokens:
         self.expect("]")
         return Value(line, items)
 
+    def _items(self, depth: int, *ends: str) -> list[Value]:
+        items = []
+        while self.token not in ends:
+            items.append(self.value(depth + 1))
+            if self.token not in ends:
+                self.expect(",", ends[0])
+        return items
+
+    def _rows(self, depth: int) -> list[Value]:
+        """The rest of MiniZinc's `[| 1, 2 | 3, 4 |]`."""
+        rows = []
+        while self.token != "]":
+            rows.append(Value(self.line, self._items(depth, "|")))
+            self.expect("|")
+        return [row for row in rows if row.content]
+
+    def _array(self, depth: int) -> Value:
+        """MiniZinc's `array1d(1..2, [3, 4])`, or `array2d` with two ranges."""
+        line, name, lengths = self.line, self.take(), []
+        self.expect("(")
+        for _ in range(int(name[5])):
+            lengths.append(len(self.span()))
+            self.expect(",")
+        items = self.value(depth + 1).items(name)
+        self.expect(")")
+        if len(items) != prod(lengths):
+            raise Misread(line, f"{name} has room for {prod(lengths)} entries, not {len(items)}")
+        if len(lengths) == 2:
+            items = [
+                Value(line, items[at : at + lengths[1]])
+                for at in range(0, len(items), lengths[1] or 1)
+            ]
+        return Value(line, items)
+
     def span(self) -> range:
         """A number, or two with `..` between them."""
         first = self.number()
         return range(first, (self.number() if self.accept("..") else first) + 1)
 
 
-def _tokens(text: str) -> Iterator[tuple[int, str, bool]]:
+def _tokens(text: str, syntax: re.Pattern[str]) -> Iterator[tuple[int, str, bool]]:
     line = last = 1
-    for found in _TOKEN.finditer(text):
+    for found in syntax.finditer(text):
         if found.lastgroup == "skip":
             line += found[0].count("\n")
         else:

@@ -237,3 +237,10 @@ class TestChoco:
         solver = get("choco")
         list(solver.solve(Puzzle(8)))
         assert all(type(value) is int and value > 92 for value in solver.stats.values())
+
+
+def test_every_sat_engine_takes_a_board_with_one_queen_or_none_to_place():
+    for name in engine("pysat").ENGINES:
+        for placed in ([1, 3, 0, 2], [1, 3, 0]):
+            found = get(f"pysat[engine={name}]").solve(Puzzle(4, placed=enumerate(placed)))
+            assert list(found) == [(1, 3, 0, 2)]

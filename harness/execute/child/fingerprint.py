@@ -1,13 +1,17 @@
 """What identifies a solver, so that a saved verdict is never shown for code that has changed."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from harness.execute.failures import is_users
+from solvers.loading.sources import files_named, small_source
 from solvers.loading.spec import Spec
+
+_RANDOM = re.compile(r"(?i)(?<![a-z])(?:s?rand|shuffle)")
 
 
 class Identity:
@@ -16,22 +20,34 @@ class Identity:
     def __init__(self, spec: Spec) -> None:
         library = spec.entry.library if spec.entry else None
         self.version = library.version if library else None
-        self._files = {*spec.loaded_files(), *spec.files(), *_imported_user_files()}
-        self._modules_seen, self._covered = len(sys.modules), True
-        parts = [spec.text, self.version or "", *_imported_versions()]
-        for path in self._files:
-            with suppress(OSError), path.open("rb") as stream:
-                parts.append(hashlib.file_digest(stream, "sha256").hexdigest())
-        pickled = getattr(spec, "pickled", None)
-        self.fingerprint = hashlib.sha256(repr((sorted(parts), pickled)).encode()).hexdigest()
+        own, pickled = spec.files(), getattr(spec, "pickled", None)
+        code = {*own, *spec.loaded_files(), *_imported_user_files()}
+        self._files = code | files_named(map(str, spec.options.values()), own)
+        self._modules_seen, self._covered = len(sys.modules), spec.is_traceable
+        self.is_random = any(map(_RANDOM.search, [*map(small_source, own), repr(pickled)]))
+
+        def fingerprint(files: set[Path]) -> str:
+            parts = [spec.text, self.version or "", *_imported_versions(), *_digests(files)]
+            return hashlib.sha256(repr((sorted(parts), pickled)).encode()).hexdigest()
+
+        self.code_fingerprint = fingerprint(code)
+        self.fingerprint = (
+            self.code_fingerprint if code == self._files else fingerprint(self._files)
+        )
 
     @property
     def covers_its_code(self) -> bool:
-        """False once the solver has imported a file that could not be foreseen."""
+        """False if it cannot be traced, or once it imports a file that was not foreseen."""
         if self._covered and self._modules_seen != len(sys.modules):
             self._modules_seen = len(sys.modules)
             self._covered = self._files >= set(_imported_user_files())
         return self._covered
+
+
+def _digests(files: set[Path]) -> Iterator[str]:
+    for path in files:
+        with suppress(OSError), path.open("rb") as stream:
+            yield hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _imported_user_files() -> Iterator[Path]:

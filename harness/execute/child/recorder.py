@@ -1,7 +1,6 @@
 """What a worker records of a call: its boards, its time and memory, and the speed of its core."""
 
 import os
-import reprlib
 import resource
 import struct
 from collections.abc import Callable, Sequence
@@ -14,10 +13,7 @@ from typing import Any, NoReturn
 
 from harness.execute.wire import BoardBuffer, column_code
 from solvers.answers.reading import Malformed
-
-_brief = reprlib.Repr()
-_brief.maxtuple = _brief.maxlist = 16
-_brief.maxother = 60
+from solvers.errors import brief
 
 
 class Recorder:
@@ -60,7 +56,7 @@ class Recorder:
 
     def array(self, boards: Any) -> None:
         if not hasattr(boards, "dtype"):
-            self._reject(Malformed(f"arrays gave {_brief.repr(boards)}, not a NumPy array"))
+            self._reject(Malformed(f"arrays gave {brief(boards)}, not a NumPy array"))
         if not self._fits_whole(boards):
             for board in boards.tolist() if boards.ndim else [boards.item()]:
                 self.board(board)
@@ -98,7 +94,7 @@ class Recorder:
         self._previous = board
 
     def _refuse(self, board: Any) -> NoReturn:
-        shown, size = f"board {self.boards + 1} is {_brief.repr(board)}", None
+        shown, size = f"board {self.boards + 1} is {brief(board)}", None
         if not _is_sequence(board):
             problem = f"not a sequence of {self._n} columns"
         elif len(board) != self._n:

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from harness.execute.child.fingerprint import Identity
 from harness.execute.child.recorder import PeakMemory, Recorder, cpu_seconds, reference_seconds
-from harness.execute.failures import Stop, explain_exception
+from harness.execute.failures import Stop, came_through_users, explain_exception
 from harness.execute.wire import BoardBuffer, Signal
 from harness.results.outcome import Outcome, Profile, Startup
 from harness.results.status import Status
@@ -52,10 +52,11 @@ class _Server:
             with _interrupted_after(seconds):
                 self.driver = load(spec)
             identity = self._identity = Identity(spec)
-            return Startup(Outcome(profile=self._profile()), identity.version, identity.fingerprint)
+            fingerprints = identity.fingerprint, identity.code_fingerprint
+            return Startup(Outcome(profile=self._profile()), identity.version, *fingerprints)
         except BaseException as error:
-            refusal = error if type(error) in (InputError, Unavailable) else None
-            return Startup(_stopped_by(error), refusal=refusal)
+            is_refusal = type(error) in (InputError, Unavailable) and not came_through_users(error)
+            return Startup(_stopped_by(error), refusal=error if is_refusal else None)
 
     def _learn(self, counts: Mapping[int, int], seconds: float) -> Outcome:
         try:
@@ -98,6 +99,7 @@ class _Server:
             reading=solver.reading,
             lists_two_ways=isinstance(solver, ProtocolDriver) and solver.lists_two_ways,
             fingerprinted=self._identity.covers_its_code,
+            is_random=self._identity.is_random,
         )
 
     def _hand_over(self) -> None:

@@ -17,6 +17,7 @@ from solvers.puzzle import Puzzle
 
 _ENOUGH = 3
 _LARGEST_DIAGNOSED = 32
+_LARGEST_SEARCHED = 11
 _WIDESPREAD = 0.4
 
 
@@ -26,15 +27,22 @@ class Cause(StrEnum):
     LEFT_OVER = "boards are left from an earlier call, such as one on import: clear the list first"
     SUM_DIAGONAL = "one diagonal direction is unchecked (row + column)"
     DIFFERENCE_DIAGONAL = "one diagonal direction is unchecked (row - column)"
+    NO_COLUMNS = "columns are not checked"
     NO_DIAGONALS = "diagonals are not checked"
     NEIGHBOURS = "only neighbouring rows are checked"
     TRANSPOSED = "rows and columns are swapped (transposed)"
     MIRRORED = "boards are mirrored"
     MIRROR_SHORTCUT = "a symmetry shortcut is used on an asymmetric puzzle"
+    MIDDLE_MIRRORED = "the middle column of an odd board is mirrored too, and so counts twice"
+    MIDDLE_OMITTED = "a mirror shortcut leaves out the middle column of an odd board"
     BLOCKS_IGNORED = "blocked squares are ignored"
     PLACED_IGNORED = "placed queens are ignored"
     STOPS_EARLY = "it stops after the first solution (if it is meant to, use --task first)"
     ONE_PER_CLASS = "it gives one solution per symmetry class"
+    LOCAL_SEARCH = (
+        "a local search that failed gave its best effort or None: "
+        "it should raise solvers.GaveUp, or print UNKNOWN"
+    )
 
 
 Clues = dict[Cause, int]
@@ -61,6 +69,10 @@ def diagnose(all_clues: Iterable[Clues]) -> str | None:
 
 def find_clues(answer: Answer, known: BoardSet, all_known: bool) -> Clues:
     """The causes that fit one wrong answer, given the valid boards that are `known`."""
+    return _usual_clues(answer, known, all_known) | _middle_clues(answer) | _search_clues(answer)
+
+
+def _usual_clues(answer: Answer, known: BoardSet, all_known: bool) -> Clues:
     if answer.outcome.board_repeated:
         return {Cause.REPEATED: _ENOUGH}
     if (size := answer.outcome.board_size or 0) >= 4 and not answer.received:
@@ -103,6 +115,7 @@ def _attack_clues(boards: Boards, attacked: int) -> Clues:
     fits_and_shown = {
         Cause.SUM_DIAGONAL: (not (columns | differences).any(), True),
         Cause.DIFFERENCE_DIAGONAL: (not (columns | sums).any(), True),
+        Cause.NO_COLUMNS: (not (sums | differences).any(), True),
         Cause.NEIGHBOURS: (1 not in gaps, 2 in gaps),
         Cause.NO_DIAGONALS: (not columns.any(), (sums & differences).any() and len(gaps) == n - 1),
     }
@@ -125,6 +138,37 @@ def _shortfall_clues(answer: Answer, known: BoardSet) -> Clues:
     if not puzzle.plain and answer.count and answer.count == published_solutions(Puzzle(puzzle.n)):
         clues |= _ignored(bool(puzzle.blocked), bool(puzzle.placed), _ENOUGH)
     return clues
+
+
+def _middle_clues(answer: Answer) -> Clues:
+    """Mirroring half of the first row goes wrong where the middle square is its own image."""
+    n, total = answer.puzzle.n, published_solutions(answer.puzzle)
+    if not total or n % 2 == 0 or n > _LARGEST_SEARCHED or answer.task == "first":
+        return {}
+    if answer.sample is not None and answer.fault:
+        boards, times = np.unique(answer.sample, axis=0, return_counts=True)
+        twice = boards[times > 1]
+        in_middle = (twice[:, 0] == n // 2).all() or (twice[:, n // 2] == 0).all()
+        return {Cause.MIDDLE_MIRRORED: len(twice)} if in_middle and times.max() == 2 else {}
+    middle = _completions(n, (n // 2,))
+    counts = {total + middle: Cause.MIDDLE_MIRRORED, total - middle: Cause.MIDDLE_OMITTED}
+    return {cause: middle for count, cause in counts.items() if count == answer.count}
+
+
+def _completions(n: int, queens: tuple[int, ...]) -> int:
+    row = len(queens)
+    attacked = {
+        column + slope * (row - r) for r, column in enumerate(queens) for slope in (-1, 0, 1)
+    }
+    return (row == n) or sum(_completions(n, (*queens, c)) for c in range(n) if c not in attacked)
+
+
+def _search_clues(answer: Answer) -> Clues:
+    profile, fault = answer.outcome.profile, answer.fault
+    if not (profile and profile.is_random and answer.task == "first"):
+        return {}
+    is_attack = fault and fault.evidence and len(fault.evidence.marked) == 2
+    return {Cause.LOCAL_SEARCH: _ENOUGH} if is_attack or not fault else {}
 
 
 def _constraint_clues(boards: Boards, answer: Answer, known: BoardSet, all_known: bool) -> Clues:

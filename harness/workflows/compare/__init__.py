@@ -9,6 +9,7 @@ from harness.execute.machine import describe_machine
 from harness.report.pictures import Pictures
 from harness.results import storage
 from harness.results.run import LimitsRecord, PuzzleRecord, Run, SolverRecord
+from harness.session.claim import claim
 from harness.session.observer import Observer
 from harness.session.puzzle_args import Numbers, Sources, gather_puzzles
 from harness.session.session import Autosave, Session, stopped_early
@@ -71,8 +72,9 @@ def compare(
     path = None if save is None else Path(save)
     pictures = Pictures.checked(plot, html, sparing=path)
     plan = _plan(session, specs, named, task, repeat, fresh)
-    builder = RunBuilder(plan, _open_saved(path, resume, force))
-    return _run_and_save(Scheduler(session, specs, named, builder), session, path, pictures)
+    with claim(path):
+        builder = RunBuilder(plan, _open_saved(path, resume, force))
+        return _run_and_save(Scheduler(session, specs, named, builder), session, path, pictures)
 
 
 def _run_and_save(
@@ -114,7 +116,6 @@ def _open_saved(path: Path | None, resume: bool, force: bool) -> Run | None:
         return None
     if resume and force:
         raise InputError("--resume keeps the saved results and --force discards them: choose one")
-    storage.check_writable(path)
     if not path.exists() or force:
         return None
     if not resume:

@@ -10,6 +10,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from harness.execute.worker import NOT_LOADED
 from harness.judge.answer import Answer
 from harness.judge.queens.diagnosis import Clues, diagnose
 from harness.judge.verdict import Verdict
@@ -42,14 +43,21 @@ class RunBuilder:
         self._results: dict[str, dict[str, Result]] = defaultdict(dict)  # by solver, then puzzle
         self._clues: dict[str, dict[str, Clues]] = defaultdict(dict)
         self._loaded: dict[str, LoadedSolver] = {}
+        self._set_aside = list(self.saved.set_aside)
         self._keep_what_stands(self.saved.results)
 
     def add_solver(self, solver: LoadedSolver) -> None:
-        """Record a solver that has been loaded, and drop its saved results if it has changed."""
-        self._loaded[solver.name] = solver
-        before = self.saved.solvers.get(solver.name)
+        """Record a solver, and drop its saved results if it is seen to have changed."""
+        name, results = solver.name, self._results[solver.name]
+        before = self.saved.solvers.get(name)
+        if before and before.fingerprint and not solver.startup.fingerprint:  # it did not load
+            self._set_aside += [results.pop(each) for each in self.plan.puzzles if each in results]
+            return
+        self._loaded[name] = solver
+        self._keep_what_stands(result for result in self._set_aside if result.solver == name)
+        self._set_aside = [result for result in self._set_aside if result.solver != name]
         if not (before and before.fingerprint and before.fingerprint == solver.fingerprint):
-            self._results[solver.name].clear()
+            results.clear()
 
     def split_solver(self, name: str, members: Sequence[Spec]) -> None:
         """Put the several solvers of one file in its place."""
@@ -120,15 +128,19 @@ class RunBuilder:
             puzzles=self._puzzles,
             results=results,
             warnings=tuple(warnings),
+            set_aside=tuple(r for r in self._set_aside if self._is_same_puzzle(r)),
         )
 
     def _keep_what_stands(self, results: Iterable[Result]) -> None:
         saved, plan = self.saved, self.plan
         for result in results:
-            same_puzzle = saved.puzzles[result.puzzle] == self._puzzles[result.puzzle]
             asked = result.solver in plan.solvers and result.puzzle in plan.puzzles
-            if same_puzzle and (not asked or _still_stands(result, saved.limits, plan.limits)):
+            stands = not asked or _still_stands(result, saved.limits, plan.limits)
+            if stands and self._is_same_puzzle(result):
                 self._results[result.solver][result.puzzle] = result
+
+    def _is_same_puzzle(self, result: Result) -> bool:
+        return self.saved.puzzles[result.puzzle] == self._puzzles[result.puzzle]
 
     def _in_order(self) -> list[Result]:
         places = product(self._puzzles, [self._results[solver] for solver in self._solvers])
@@ -168,6 +180,8 @@ class RunBuilder:
 def _still_stands(result: Result, then: LimitsRecord, now: LimitsRecord) -> bool:
     """For a result whose solver and puzzle are unchanged. A skip costs nothing to decide anew."""
     match result.status:
+        case _ if result.message.startswith(NOT_LOADED):
+            return False
         case Status.TIMEOUT:
             return not raised(result.limit or then.timeout, now.timeout)
         case Status.MEMORY:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from harness.judge.answer import Answer, Question
 from harness.judge.queens.cases import SIZES_FOR_DIAGNOSIS
-from harness.judge.queens.diagnosis import diagnose
+from harness.judge.queens.diagnosis import Cause, diagnose
 from harness.judge.shrinker import shrink
 from harness.judge.verdict import Verdict
 from harness.results.run import PuzzleRecord
@@ -145,7 +145,8 @@ class Grading:
         return bad
 
     async def _with_failure(self, grade: Grade, found: Verdict) -> Grade:
-        diagnosis: str | None = _DEPENDS_ON_HISTORY
+        is_a_search = Cause.LOCAL_SEARCH in found.clues
+        diagnosis: str | None = Cause.LOCAL_SEARCH.value if is_a_search else _DEPENDS_ON_HISTORY
         command, is_tiny = None, _is_tiny(found.answer.puzzle)
         if await self._fails_alone(found):
             smallest = await self._shrink(found)

@@ -244,3 +244,54 @@ def test_a_library_that_cannot_be_imported_harms_nothing_else(sandbox, monkeypat
     code, run = cli_json("compare", "--n", 4, "--repeat", 1)
     assert code == 0 and "simd" not in run["solvers"]
     assert cli("count", "--n", 4, "--solver", "simd").returncode == 2
+
+
+@pytest.mark.parametrize(
+    "command", ["verify class/ --cases 0", "count --n 5..6 --solver class/a.py"]
+)
+def test_broken_pipes_on_both_streams_leave_the_exit_code_alone(command):
+    solver("return []", "class/a.py")
+    Path("class/notes.txt").touch()  # which is warned of before any work
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*HARNESS, *command.split()], stdout=writer, stderr=writer)
+    os.close(writer)
+    assert done.returncode == 1
+
+
+@pytest.mark.parametrize(("closed", "code"), [(">&-", 2), ("2>&-", 1), ("<&-", 1)])
+def test_a_closed_stream_gives_no_traceback_and_no_pass(closed, code):
+    command = f"{shlex.join(HARNESS)} verify {solver('return []')} {closed}"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert done.returncode == code and "Traceback" not in done.stderr
+
+
+def test_solve_checks_the_last_boards_before_its_limit():
+    body = """
+        import numpy
+        boards = numpy.array(list(get("bitmask").solve(puzzle)))
+        yield boards
+        time.sleep(0.3)
+        yield boards[:9]
+        time.sleep(600)
+    """
+    Path(mine := solver(body)).write_text(Path(mine).read_text().replace("def solve", "def arrays"))
+    done = cli("solve", "--n", 13, "--limit", 73_715, "--format", "list", "--solver", mine)
+    assert done.returncode == 1 and "duplicate" in done.stderr
+    assert len(lines := done.stdout.splitlines()) == len(set(lines))
+
+
+def test_a_timeout_shows_the_last_output():
+    mine = solver("print('stuck in row 3'); time.sleep(600)")
+    assert "stuck in row 3" in cli("compare", "--n", 4, "--timeout", 0.2, "--solvers", mine).stdout
+
+
+def test_windows_is_told_to_use_wsl():
+    script = "import os, sys; del os.killpg; from harness.cli import main; sys.exit(main())"
+    done = subprocess.run([HARNESS[0], "-c", script, "compare"], capture_output=True, text=True)
+    assert done.returncode == 2 and "WSL" in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_junit_has_only_the_totals_that_its_common_schema_allows():
+    root = ElementTree.fromstring(cli("verify", "construct", "--format", "junit").stdout)
+    assert root.attrib.keys() <= {"name", "time", "tests", "failures", "errors"}

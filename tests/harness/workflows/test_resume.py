@@ -9,7 +9,7 @@ import pytest
 
 import harness
 from solvers import Puzzle
-from tests.harness.support import HARNESS, notes, solver, start, statuses, wait_until, write
+from tests.harness.support import HARNESS, cli, notes, solver, start, statuses, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -235,3 +235,57 @@ def within(old, new):
     if isinstance(old, list):
         return len(old) == len(new) and all(map(within, old, new))
     return old == new
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "cmd:sh -c 'PYTHON HERE/main.py {n}'",
+        "cmd:sh -c 'PYTHON ma*.py {n}'",
+        "cmd:sh run {n}",
+        "reads.py[file=cut.txt]",
+        "reads.py[file=HERE/cut.txt]",
+        "opens.py",
+    ],
+)
+def test_an_edit_is_noticed_where_no_import_leads_to_it(spec, sandbox):
+    spec = spec.replace("PYTHON", HARNESS[0]).replace("HERE", str(sandbox))
+    Path("run").write_text(f"{HARNESS[0]} main.py $1")
+    cut_by = "return list(_right(puzzle))[int(open({}).read()):]"
+    write("reads.py", f"def solve(puzzle, file): {cut_by.format('file')}")
+    solver(cut_by.format("'cut.txt'"), "opens.py")
+    for cut, status in ((0, "ok"), (1, "wrong")):
+        write("main.py", f"for b in [*_right(Puzzle(int(sys.argv[1])))][{cut}:]: print(*b)")
+        Path("cut.txt").write_text(str(cut))
+        assert statuses(resume([spec], 6, repeat=1)[0]) == [status]
+
+
+def test_a_solver_that_fails_to_load_fails_the_run_and_loses_nothing():
+    before, _ = resume([solver(LOGGED)], [4, 5, 6])
+    Path("mine.py").rename("whole")
+    Path("mine.py").write_text("import not_installed")
+    for _ in range(2):
+        broken, _ = resume(["mine.py"], [6, 7])
+        assert (statuses(broken), broken.exit_code) == (["ok", "ok", "error", "error"], 1)
+    Path("whole").replace("mine.py")
+    after, called = resume(["mine.py"], [4, 5, 6, 7])
+    assert (called, after.results[:3], after.set_aside) == ([7], before.results, ())
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "compare --n 4 --resume --solvers mine.py --save",
+        "count --n 4 --solver mine.py --checkpoint",
+    ],
+)
+def test_a_second_command_is_refused_the_file_that_one_is_saving_to(command, sandbox):
+    wait = "while not os.path.exists(os.path.join(os.path.dirname(__file__), 'go')): pass"
+    solver(f"_note('began')\n{wait}\n{LOGGED}")
+    with start(*command.split(), "a.json") as first:
+        wait_until(lambda: notes("began"))
+        second = cli(*command.split(), sandbox / "a.json")
+        Path("go").touch()
+        assert first.wait() == 0
+    assert second.returncode == 2 and "another command is saving" in second.stderr
+    assert cli(*command.split(), "a.json").returncode == 0 and not [*sandbox.glob(".*")]

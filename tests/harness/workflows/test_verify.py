@@ -3,6 +3,7 @@ import shlex
 import pytest
 
 import harness
+from solvers.registry import BUILTINS
 from tests.harness.support import cli, solver, statuses, write
 
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -37,6 +38,8 @@ def test_built_in_solvers_pass():
 
 @pytest.mark.parametrize("name", ["simd", "cpsat", "pyconstraint", "pysat", "clingo", "choco"])
 def test_library_solvers_pass(name):
+    if not BUILTINS[name].available:
+        pytest.skip(f"the library of {name} is not installed")
     harness.verify(name, cases=40, timeout=60).raise_for_status()
 
 
@@ -126,3 +129,75 @@ def test_a_mirror_shortcut_is_diagnosed():
         return {*left, *(tuple(puzzle.n - 1 - c for c in b) for b in left)}
     """
     assert "symmetry shortcut" in harness.verify([solver(body)]).results[0].diagnosis
+
+
+def test_a_cached_generator_is_caught_by_asking_twice():
+    mine = write(
+        "mine.py", "import functools\nsolve = functools.cache(lambda puzzle: _right(puzzle))"
+    )
+    assert statuses(harness.verify([f"{mine}:solve"], cases=0)) == ["wrong"]
+
+
+@pytest.mark.parametrize(
+    ("extra", "status", "tasks", "words"),
+    [
+        ("def count(p): return 7", "wrong", ("all", "count"), "counted 7"),
+        ("def count(n): return 7", "ok", ("all",), "its count is not tested"),
+        ("def first(xs): return xs[0]\ndef top(): return first([1])", "ok", ("all",), "plain"),
+        ("def count(puzzle): raise Unsupported", "ok", ("all",), "never exercised: task count"),
+    ],
+)
+def test_a_second_function_is_tested_or_said_not_to_be(extra, status, tasks, words):
+    (grade,) = harness.verify([solver("return _right(puzzle)", setup=extra)], cases=3).results
+    assert (grade.status, grade.tasks[-1]) == (status, tasks[-1])
+    assert words in " ".join([grade.message, *grade.notes])
+
+
+def test_a_solver_that_dodges_unsolvable_puzzles_is_said_to():
+    body = "if not (boards := list(_right(puzzle))): raise Unsupported\nreturn boards"
+    (grade,) = harness.verify([solver(body)], cases=3).results
+    assert "never exercised: a puzzle with no solution" in grade.message
+
+
+def test_a_solver_of_n_1_alone_is_no_pass():
+    mine = solver("if puzzle.n > 1: raise Unsupported\nreturn _right(puzzle)")
+    assert statuses(harness.verify([mine], cases=3)) == ["unconfirmed"]
+
+
+HALF = "half = [b for b in _right(Puzzle(n)) if 2 * b[0] {} n - 1]"
+GUESS = "import random\ndef queens(n): return {}"
+DIAGNOSES = {
+    "no column test": (
+        "from itertools import product\n"
+        "def queens(n): return [b for b in product(range(n), repeat=n)"
+        " if all(len({c + k * r for r, c in enumerate(b)}) == n for k in (1, -1))]",
+        "columns are not checked",
+    ),
+    "middle listed twice": (
+        f"def queens(n):\n {HALF.format('<=')}\n return half + [[n-1-c for c in b] for b in half]",
+        "middle column of an odd board is mirrored",
+    ),
+    "middle counted twice": (
+        f"def queens(n):\n {HALF.format('<=')}\n return 2 * len(half)",
+        "middle column of an odd board is mirrored",
+    ),
+    "middle left out": (
+        f"def queens(n):\n {HALF.format('<')}\n return 2 * len(half)",
+        "leaves out the middle column",
+    ),
+    "best effort": (GUESS.format("next(_right(Puzzle(n))) if n != 6 else [*range(n)]"), "GaveUp"),
+    "None": (GUESS.format("next(_right(Puzzle(n))) if n != 6 else None"), "GaveUp"),
+}
+
+
+@pytest.mark.parametrize("bug", DIAGNOSES)
+def test_a_common_bug_is_named(bug):
+    source, cause = DIAGNOSES[bug]
+    (grade,) = harness.verify([write("mine.py", source)], n="4..7").results
+    assert grade.status == "wrong" and cause in grade.diagnosis
+
+
+def test_a_search_that_draws_no_random_numbers_is_not_called_a_local_one():
+    mine = write("mine.py", "def queens(n): return next(_right(Puzzle(n))) if n != 6 else None")
+    (grade,) = harness.verify([mine], n="4..7").results
+    assert (grade.status, grade.diagnosis) == ("wrong", None)

@@ -152,3 +152,44 @@ def test_a_bad_file_gets_its_line_and_cause(text, line, cause):
     with pytest.raises(Misread, match=cause) as caught:
         parse_puzzle(text)
     assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n = 2;\n%* the blocks\nm = 1; row = [1]; col = [2];\n% end *%",
+        "%* a heading\nn = 2; m = 1;\n% *%\nrow = [1]; col = [2];",
+        "n = 2; m = 1; row = array1d(1..m, [1]); col = array1d(1..1, [n]);",
+        "n = 2; blocks = [| 1, 2 |];",
+        "n = 2; blocks = [| 1, 2, | 1, 2 |];",
+        "n = 2; blocks = array2d(1..1, 1..2, [1, 2]);",
+        "num(1..2). #show queen/2. block(1,2).",
+        "#show. #defined block/2. #program base. board(2). block(1,2).",
+        "#const n = 2. num(1..n). block(1,n).",
+        "#const n=2.\nblock(1,2).",
+        "board(2). %* outer %* inner *% block(1,1). *% block(1,2).",
+        "_ #\n_ _",
+        "Title\n__\n. #\n. .",
+    ],
+)
+def test_each_format_keeps_to_its_own_languages_rules(text):
+    assert parse_puzzle(text).puzzle == Puzzle(2, blocked=[(0, 1)])
+
+
+def test_a_block_before_an_underscore_is_no_comment():
+    assert parse_puzzle("# _\n_ _").puzzle == Puzzle(2, blocked=[(0, 0)])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("board(2). #external block(1,2).", "could change the puzzle"),
+        ("board(2). #program other. block(1,2).", "could change the puzzle"),
+        ("#const n=2. #const n=3.", "given twice"),
+        ("board(2). #show queen/2", "cut short"),
+        ("n = 2; row = array1d(1..2, [1]);", "room for 2 entries, not 1"),
+    ],
+)
+def test_what_could_hide_data_is_refused(text, cause):
+    with pytest.raises(Misread, match=cause):
+        parse_puzzle(text)
