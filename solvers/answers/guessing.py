@@ -45,18 +45,20 @@ def choose_layouts(texts: Texts, options: Reading) -> tuple[Layout, ...]:
         return _usual_layouts(n, texts[0][1], options)
     guesses = dict.fromkeys(each for _, text in texts[-2:] for each in _guess(text, options))
     chosen: list[Layout] = []
-    doubtful: dict[Layout, Score] = {}
+    doubtful: list[Layout] = []
     for kind in (Grid, Offsets, Pairs, Columns):
         rivals = [each for each in guesses if isinstance(each, kind)]
         while rivals and len(chosen) < _MOST and not (kind is Offsets and chosen):
             scores = {each: _score(each, texts) for each in rivals}
             score = scores[best := max(scores, key=scores.__getitem__)]
             if not (score.valid or (score.full_size and kind is Grid and not chosen)):
-                doubtful |= {best: score} if score.full_size and kind is not Offsets else {}
+                doubtful += [best] * (kind is not Offsets)
                 break
             chosen.append(best)
             texts = [(n, re.sub(f"(?m){best.pattern(n)}", "§", text)) for n, text in texts]
-    return (*chosen, *sorted(doubtful, key=doubtful.__getitem__)[-1:])
+    # They are scored again, as one may have matched only what a later kind has now explained.
+    left = {each: score for each in doubtful if (score := _score(each, texts)).full_size}
+    return (*chosen, *sorted(left, key=left.__getitem__)[-1:])
 
 
 def sizes_shown(text: str, options: Reading) -> dict[int, Score]:
@@ -110,6 +112,7 @@ def _grids(text: str) -> Iterator[Layout]:
         gaps = re.split(Grid(queen, empty, gap).row(TELLING_SIZE), text)[1:-1]
         for between in [*map(_like, _commonest(gaps)[:2]), None]:
             yield Grid(queen, empty, gap, between)
+    yield Grid("[1Q]", "[-0._]", r" *\n\s*")  # a cell to a line, as Python 3 runs `print(cell),`
 
 
 def _cells(text: str) -> dict[tuple[str, str], set[str]]:

@@ -11,6 +11,7 @@ _NOISE = re.compile(
     r"|\barray\dd\((?:\d+\.\.\d+, ?)+"
 )
 _NOISE_MARKS = ("\x1b", "\ufeff", "\ufe0f", "np.", "numpy.", ", dtype=", ", shape=", "array")
+_QUOTED_AMONG_ZEROS = re.compile(r"(?<=0, )'(\S)'(?=[,\]])|'(\S)'(?=, 0)")
 _WRAPPED = re.compile(r"[\[{][^\[\]{}]*?,\s*?\n[^\[\]{}]*+[\]}]|\[ *\d[\d .]*\n[\d\s.]*+\]")
 _LONGEST_LIST = 1 << 24
 
@@ -77,6 +78,8 @@ class Lines:
 def cleaned(text: str) -> str:
     if any(mark in text for mark in _NOISE_MARKS):
         text = _NOISE.sub(r"\1", text)
+    if "0, '" in text or "', 0" in text:
+        text = _QUOTED_AMONG_ZEROS.sub(r"\1\2", text)
     if "[" in text or "{" in text:
         text = _WRAPPED.sub(lambda found: found[0].replace("\n", "\v"), text)
     return text

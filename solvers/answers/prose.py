@@ -52,7 +52,7 @@ _NOUN = (
 _FILLER = r"(?:the|final|total|count|counter|answer|ans|result|number|found|there|is|are|in)"
 _TOTALS = [
     _pattern(rf"{_NOUN}[^\d]*?(?:[:=>]|\b(?:is|are|was|were))\s*{_NUMBER}"),
-    _pattern(rf"{_NUMBER}\s+(?:[a-z-]+\s+){{0,3}}?(?:{_NOUN}|solution\b)"),
+    _pattern(rf"{_NUMBER}\s+(?:(?!for )[a-z-]+\s+){{0,3}}?(?:{_NOUN}|solution\b)"),
     _pattern(rf"{_NOUN}(?:\s+found)?\s*{_NUMBER}"),
     _pattern(rf"^\W*(?:case[\s#]*1\s*:|{RETURNED})\s*{_NUMBER}\s*$"),
     _pattern(rf"^\W*(?:(?:{_FILLER}|for|with|§)[\s:=>_-]*)+{_NUMBER}(?:\W|in|total)*$"),

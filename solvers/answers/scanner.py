@@ -16,6 +16,7 @@ Hear = Callable[[int, str], bool]
 
 _NO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _MOST_REMEMBERED = 4096
+_LONE_CELLS = re.compile(r"(?m)^(?:\S *\n\s*+)++\Z")  # they may be the start of a grid
 
 
 class Found(NamedTuple):
@@ -103,6 +104,8 @@ class Scanner:
             yield Found(self._line, layout, words or self._label, gap.setting, board, matched)
             self._line += matched.count("\n") + matched.count("\v")
             self._heading, self._is_first, end = "", False, stop
+        if not (final or self._held) and (cells := _LONE_CELLS.search(text[end:][-999:])):
+            text, self._held = text.removesuffix(cells[0]), cells[0]
         self._pass_on(text[end:])
         self._heading = _heading(text[end:], opens_a_line=not end) or self._heading
 
@@ -116,7 +119,7 @@ class Scanner:
     ) -> _Gap:
         before, after = text.rpartition("\n")[2], re.split(r"[\d\[({]", after)[0]
         words = f"{prose.words(before[-200:])} {prose.words(after)}".strip()
-        marks = re.sub(r"\d", "0", before.rstrip()[-1:]), after.strip(" \t\v,;")[:1]
+        marks = re.sub(r"\d", "0", before.rstrip().rstrip("'")[-1:]), after.strip(" \t\v,;'")[:1]
         setting = Setting(layout, words, *marks)
         heading = _heading(text, opens_a_line=opens_a_line)
         gap = _Gap(heading, setting, familiar=setting in (self._reading.settings or ()))

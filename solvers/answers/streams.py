@@ -117,10 +117,14 @@ def _is_offered(
 ) -> bool:
     """Whether boards of which none is valid are nonetheless offered as solutions."""
     placed = {board for some in group.boards for board in some if type(board) is tuple and board}
+    if not all(survey.whole for survey in surveys) and max(group.lengths) > 1:
+        placed = set(filter(any, placed))  # the rows of the empty grid that it starts from
     if any(layouts[each.layout].shape == "grid" for each in kept):
         placed = {board for board in placed if board != tuple(range(len(board)))}  # a ruler
     if group.lengths == [survey.solutions for survey in surveys]:
         return len(placed) > len(surveys) or not kept
+    if not placed and layouts[group.layout].shape == "pairs" and len(surveys) > 1:
+        return False  # numbers pair up in many ways, and these never made a board
     lasts = [(survey, survey.found[-1]) for survey in surveys if survey.found]
     if any(last.layout != group.layout or last.label not in group.labels for _, last in lasts):
         return False

@@ -64,9 +64,13 @@ def grows_with_the_count(surveys: Sequence[Survey]) -> bool:
 def _candidates(surveys: Sequence[Survey], *, has_boards: bool) -> Iterator[_Candidate]:
     first, several = surveys[0], _are_several(surveys)
     loose = Counter(key for key, _ in first.loose_numbers())
+    varied = {key for survey in surveys for key in survey.varied}
     for key, (_, line) in first.lines.items():
-        numbers_the_boards = has_boards and any(key in survey.varied for survey in surveys)
-        if numbers_the_boards or key.startswith("%") or any(key not in s.lines for s in surveys):
+        if key.startswith("%") or any(key not in survey.lines for survey in surveys):
+            continue
+        # The first of a series of lines may follow a prompt.
+        is_a_series = key in varied or key.endswith(tuple(filter(prose.words, varied)))
+        if has_boards and (is_a_series or (several and _is_a_banner(key, surveys))):
             continue
         claims = {c.value: c for c in prose.claims(line, first.n) if c.size in (None, first.n)}
         columns = zip(
@@ -84,7 +88,14 @@ def _candidates(surveys: Sequence[Survey], *, has_boards: bool) -> Iterator[_Can
             )
             near = near and (not claim.unique if claim else not is_figure)
             right = all(value == count for value, count in pairs)
-            yield _Candidate(key, index, claim, bool(pairs) and right, bool(pairs) and near)
+            if near or not is_a_series or prose.words(key):  # or they may be the cells of a board
+                yield _Candidate(key, index, claim, bool(pairs) and right, bool(pairs) and near)
+
+
+def _is_a_banner(key: str, surveys: Sequence[Survey]) -> bool:
+    """Whether a line is the same at every size, and comes before the boards."""
+    is_early = all(s.lines[key][0] <= s.found[0].line for s in surveys if s.found)
+    return is_early and len({survey.lines[key][1] for survey in surveys}) == 1
 
 
 def _only_number(surveys: Sequence[Survey]) -> Totals:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 _COMMENT_OR_TEXT = re.compile(r'//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"')
 _DEFINITION = re.compile(
     r"""
-    (?P<name> \w*[Qq]ueen\w* | solve\w* ) \s* (?: =\s*(?:function\s*\w*)? )? \s*
+    (?P<name> \w*(?:[Qq]ueen|[Ss]olution)\w* | solve\w* ) \s* (?: =\s*(?:function\s*\w*)? )? \s*
     \( \s* (?:(?:const|final|mut|unsigned|int|long|size_t)\s+)* (?P<size>\w+)
     (?:\s*:?\s*[iu](?:nt|size|\d+))? (?:\s*,\s*\w+\s*=[^()]*)? \s* \)
     [^;=(){}\n]*+ (?:=>|\s*\{)
@@ -111,7 +111,8 @@ def javascript(source: str, function: Function) -> str:
     return f"""const qhLog = console.log; console.log = () => {{}}; {re.sub("^#!.*", "", source)}
 ;{{
     console.log = qhLog;
-    const value = {owner}{function.name}(Number(process.argv[2]));
+    const given = {owner}{function.name}(Number(process.argv[2]));
+    const value = typeof given === "object" && given?.[Symbol.iterator] ? [...given] : given;
     const isListing = Array.isArray(value) && value.some((item) => typeof item !== "number");
     if (value !== undefined && typeof value !== "boolean")
         for (const item of isListing ? value : [value]) console.log(JSON.stringify(item));

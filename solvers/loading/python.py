@@ -63,7 +63,7 @@ def load_file(spec: Spec) -> Driver:
         with scratch.inside(file.folder), _passing_on(spec.target):
             module.__spec__.loader.exec_module(module)  # type: ignore[union-attr]
     except SyntaxError as error:
-        if re.search(r"""(?m)^[^#\n]*(?<![\w"'.])print +["'\w]|^\s*except \w+, \w+:""", source):
+        if re.search(r"""(?m)^(?:[^#\n"]*:)?\s*print +["'\w]|^\s*except \w+, \w+:""", source):
             old = f"it is written for Python 2, and line {error.lineno} is not valid Python 3"
             raise Unreadable(f"{old}\n    {(error.text or '').strip()}") from error
         raise

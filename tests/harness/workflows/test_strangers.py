@@ -37,6 +37,31 @@ RIGHT = {
         "def queens(n): return [0] * n\ndef run(n):\n queens(n)\n return list(_boards(n))",
         "called as run(n)",
     ),
+    "prints a cell to a line": (
+        "def solve(n):\n for b in list(_boards(n))[:1]:\n  for q in b:\n"
+        "   for c in range(n): print(int(c == q)),\n   print()",
+        "called as solve(n)",
+    ),
+    "numbers its packed digits": (
+        "for i, b in enumerate(_boards(int(input())), 1):\n"
+        " print(f'{i} solution is [{str().join(str(c + 1) for c in b)}]')",
+        "run as a script",
+    ),
+    "quotes its queens among zeros": (
+        "def solve(n):\n for b in _boards(n):\n"
+        "  for q in b: print([0] * q + ['Q'] + [0] * (n - q - 1))\n  print()",
+        "called as solve(n)",
+    ),
+    "counts its boards straight after a prompt": (
+        "for i, b in enumerate(_boards(int(input('Size: '))), 1):\n"
+        " print('Solutions so', i)\n print(*b)",
+        "run as a script",
+    ),
+    "opens with a banner that has a number": (
+        "print('8 queens has 92 solutions, or 12 solutions up to turns')\n"
+        "for b in _boards(int(input())): print(*b)",
+        "run as a script",
+    ),
     "returns a pair": ("def solve(n): return list(_boards(n)), 0.25", "called as solve(n)"),
 }
 
@@ -172,3 +197,14 @@ def test_notes_and_warnings_reach_every_format_and_the_page_draws_each_failure()
     assert "notes.txt" in junit.findtext(".//system-err")
     page = Path("a.html").read_text()
     assert page.count("<svg") == 1 and "&lt;b&gt;.py" in page and "<b>.py" not in page
+
+
+def test_a_refusal_of_small_boards_is_not_read_as_a_total():
+    refusal = "print('Use at least 4 for meaningful solutions') if n < 4 else"
+    (grade,) = grades(f"n = int(input())\n{refusal} [print(*b) for b in _boards(n)]")
+    assert grade.status == "error" and grade.message.startswith("right on 4..7")
+
+
+def test_a_syntax_error_is_not_blamed_on_python_2_for_a_word_in_a_string():
+    (grade,) = grades('note = "we print boards"\ndef solve(n) return []')
+    assert grade.status == "error" and "Python 2" not in grade.message
