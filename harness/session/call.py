@@ -36,11 +36,13 @@ class Call:
             return wanted
 
         worker.start(self.limits)
-        if self.after:
-            worker.call(*self.after, self.reading, self.limits, lambda _: True)
+        before = self.after and worker.call(*self.after, self.reading, self.limits, lambda _: True)
         previous, began = worker.last_call, monotonic()
         checker = Checker(self.puzzle, self.limits.memory, eager=bool(show))
-        outcome = worker.call(self.task, self.puzzle, self.reading, self.limits, take)
+        if before and worker.process.killed:
+            outcome = before
+        else:
+            outcome = worker.call(self.task, self.puzzle, self.reading, self.limits, take)
         answer = checker.answer(self.task, outcome)
         _ = answer.digest  # cached now, so that the loop that hands out work is never held up
         return replace(

@@ -18,6 +18,7 @@ from harness.results.status import Status
 from harness.results.verification import Grade
 from harness.session.judging import judge_answers
 from harness.session.session import Session
+from solvers.answers.bulk import Rows
 from solvers.answers.printout import Printout
 from solvers.answers.reading import Malformed, Reading, Unreadable
 from solvers.protocol import GaveUp, Solution, Task
@@ -30,8 +31,10 @@ def check(
     stream: BinaryIO, name: str, puzzle: Puzzle, task: Task, reading: Reading, session: Session
 ) -> Grade:
     """Every board is checked, even for `first`: a bad one anywhere is a fault."""
-    printout = Printout(puzzle.n, task, reading, published_counts() if puzzle.plain else None)
-    answer = _read(stream, printout, puzzle, task, session.limits.memory)
+    intake = _Intake(puzzle, session.limits.memory)
+    counts = published_counts() if puzzle.plain else None
+    printout = Printout(puzzle.n, task, reading, counts, intake.take_rows)
+    answer = intake.read(stream, printout, task)
     # Nothing here can show what a program means by silence, so it is never taken for "none".
     (verdict,) = session.run(lambda: judge_answers(session, [answer], []))
     unexplained = [f"not read as a total: {line!r}" for line in printout.unexplained[:3]]
@@ -49,30 +52,41 @@ def check(
     )
 
 
-def _read(stream: BinaryIO, printout: Printout, puzzle: Puzzle, task: Task, memory: int) -> Answer:
-    lines = array("Q")
-    checker = Checker(puzzle, memory, lambda index: f"the board on line {lines[index]:,}")
-    batch: list[Solution] = []
+class _Intake:
+    """Hands boards to the checker in batches, and remembers the line of each."""
 
-    def flush() -> bool:
-        boards = _as_array(batch, puzzle.n)
-        batch.clear()
-        return checker.take(boards)
+    def __init__(self, puzzle: Puzzle, memory: int) -> None:
+        self._n, self._lines = puzzle.n, array("Q")
+        self._checker = Checker(puzzle, memory, lambda at: f"the board on line {self._lines[at]:,}")
+        self._batch: list[Solution] = []
 
-    try:
-        for line, board in printout.read(stream):
-            lines.append(line)
-            batch.append(board)
-            if len(batch) * puzzle.n >= _BATCH_COLUMNS and not flush():
-                outcome = Outcome(Status.UNCONFIRMED)
-                break
-        else:
-            outcome = Outcome(**vars(printout.reply))
-    except (Malformed, Unreadable, GaveUp) as error:
-        outcome = Outcome(*explain_exception(error))
-    if batch:
-        flush()
-    return checker.answer(task, outcome)
+    def read(self, stream: BinaryIO, printout: Printout, task: Task) -> Answer:
+        try:
+            for line, board in printout.read(stream):
+                if self._checker.fault or self._checker.full:
+                    outcome = Outcome(Status.UNCONFIRMED)
+                    break
+                self._lines.append(line)
+                self._batch.append(board)
+                if len(self._batch) * self._n >= _BATCH_COLUMNS:
+                    self._flush()
+            else:
+                outcome = Outcome(**vars(printout.reply))
+        except (Malformed, Unreadable, GaveUp) as error:
+            outcome = Outcome(*explain_exception(error))
+        self._flush()
+        return self._checker.answer(task, outcome)
+
+    def take_rows(self, rows: Rows) -> None:
+        self._flush()
+        self._lines.extend(rows.lines)
+        if not self._checker.fault:
+            self._checker.take(rows.boards)
+
+    def _flush(self) -> None:
+        if self._batch and not self._checker.fault:
+            self._checker.take(_as_array(self._batch, self._n))
+        self._batch.clear()
 
 
 def _as_array(boards: list[Solution], n: int) -> Boards:

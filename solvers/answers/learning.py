@@ -43,9 +43,7 @@ def learn(
         # Boards of the sizes that were asked for, however bad, make any others a mere demo.
         if not fixed.is_steady or (asked.shows_each_size and not same):
             continue
-        if fixed.explained > asked.explained or (
-            fixed.gives and not asked.explained and (same or not asked.answer)
-        ):
+        if fixed.explained > asked.explained or (fixed.gives and not asked.explained):
             others = [n for n, score in shown.items() if score.valid and abs(n - size) > 1]
             return fixed.lesson(several_sizes=bool(others))
     return asked.lesson()

@@ -10,11 +10,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import BinaryIO
 
 from solvers.answers import prose
+from solvers.answers.bulk import Rows
 from solvers.answers.layouts import is_solution
 from solvers.answers.learning import learn
 from solvers.answers.reading import TELLING_SIZE, Malformed, Reading, Reply, Unreadable, mismatch
@@ -46,7 +47,10 @@ class Printout:
         task: Task,
         reading: Reading | None = None,
         counts: Mapping[int, int] | None = None,
+        on_rows: Callable[[Rows], None] | None = None,
     ) -> None:
+        """If there is an `on_rows`, long runs of like boards go to it, in their turn."""
+        self._on_rows = on_rows
         self.reply = Reply(silent=True)
         self.reading = reading or Reading()
         self.unexplained: tuple[str, ...] = ()
@@ -94,7 +98,8 @@ class Printout:
             if self._scanner
             else self._begin(final=True)
         )
-        if self._last_step:
+        # A search that ends on an unfinished board has found none.
+        if self._last_step and type(self._last_step.board) is tuple and self._last_step.board:
             yield self._last_step.line, _sound(self._last_step)
             self.boards = 1
         if self.boards and self._empty_line:
@@ -148,6 +153,9 @@ class Printout:
         self._scanner = Scanner(
             n, reading, self._hear, self._the_board_at_one(text) if n == 1 else None
         )
+        is_simple = [stream.role for stream in reading.streams] == ["answer"]
+        if self._on_rows and is_simple and reading.shape == "columns" and n >= TELLING_SIZE:
+            self._scanner.in_bulk = reading.streams[0].layout
         yield from self._take(self._scanner.add(text, final=final))
 
     def _the_board_at_one(self, text: str) -> range:
@@ -169,7 +177,7 @@ class Printout:
         streams, stream_of, tally = self.reading.streams, self._stream_of, self._tally
         compared = any(stream.role == "echo" for stream in streams)
         for each in found:
-            line, layout, label, _, board, _ = each
+            line, layout, label, _, board, _, more = each
             if (index := stream_of.get((layout, label))) is None or self._n == 1:
                 index = next(
                     (i for i, s in enumerate(streams) if s.layout == layout and s.role != "trace"),
@@ -180,6 +188,9 @@ class Printout:
                 self.boards += 1
                 tally.none = None
                 yield line, board
+                if more and self._on_rows:
+                    self.boards += len(more.lines)
+                    self._on_rows(more)
                 if not compared:
                     continue
             elif role == "steps":

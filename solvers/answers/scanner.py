@@ -7,6 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from solvers.answers import prose
+from solvers.answers.bulk import Rows, rows_like
 from solvers.answers.lines import Lines
 from solvers.answers.reading import TELLING_SIZE, Malformed, Reading, Setting, Unreadable
 from solvers.protocol import Solution
@@ -15,6 +16,8 @@ Hear = Callable[[int, str], bool]
 """Takes a line that holds no board, and says whether others like it are of any interest."""
 
 _NO_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
+_PATIENCE = 2000
+"""How many characters are read one board at a time after a try in bulk has failed."""
 _MOST_REMEMBERED = 4096
 _LONE_CELLS = re.compile(r"(?m)^(?:\S *\n\s*+)++\Z")  # they may be the start of a grid
 
@@ -27,6 +30,8 @@ class Found(NamedTuple):
     setting: Setting
     board: Solution | Malformed
     text: str
+    more: Rows | None = None
+    """The boards that follow it and differ only in their digits."""
 
 
 @dataclass(slots=True)
@@ -48,10 +53,12 @@ class Scanner:
         self._wanted = re.compile(reading.board, re.MULTILINE) if reading.board else None
         self.lines = Lines(n, self._wanted)
         patterns = "|".join(f"({layout.pattern(n)})" for layout in reading.layouts) or "(?!)"
-        self._find = re.compile(patterns, re.MULTILINE).finditer
+        self._find = re.compile(patterns, re.MULTILINE).search
         self._decoders = [layout.decoder(n) for layout in reading.layouts]
         self._line, self._numbers, self._is_first = 1, count(), True
         self._held = self._label = self._heading = ""
+        self.in_bulk: int | None = None
+        """The layout, if any, for which `more` is filled in. It must be one of columns."""
         self._gaps: dict[tuple[object, ...], _Gap] = {}
 
     def add(self, text: str, *, final: bool = False) -> Iterator[Found]:
@@ -77,7 +84,8 @@ class Scanner:
     def _scan(self, text: str, final: bool) -> Iterator[Found]:
         text, self._held, end = self._held + text, "", 0
         decoders, gaps, is_tiny = self._decoders, self._gaps, self._n < TELLING_SIZE
-        for match in self._find(text):
+        stop = tried = 0
+        while match := self._find(text, stop):
             (start, stop), matched, layout = match.span(), match[0], (match.lastindex or 1) - 1
             try:
                 board: Solution | Malformed = decoders[layout](matched)
@@ -101,13 +109,30 @@ class Scanner:
             if (words := gap.setting.words) or gap.heading or self._heading:
                 # A label is its own board's, unless it may be a prompt.
                 self._label = words * self._is_first if words else gap.heading or self._heading
-            yield Found(self._line, layout, words or self._label, gap.setting, board, matched)
+            line, more = self._line, None
+            is_routine = end and gap.familiar and not gap.of_interest and type(board) is tuple
+            if layout == self.in_bulk and stop > tried and is_routine and board:
+                more, tried = self._more_like(match, before, after, layout)
+                stop = tried if more else stop
+            yield Found(line, layout, words or self._label, gap.setting, board, matched, more)
             self._line += matched.count("\n") + matched.count("\v")
             self._heading, self._is_first, end = "", False, stop
         if not (final or self._held) and (cells := _LONE_CELLS.search(text[end:][-999:])):
             text, self._held = text.removesuffix(cells[0]), cells[0]
         self._pass_on(text[end:])
         self._heading = _heading(text[end:], opens_a_line=not end) or self._heading
+
+    def _more_like(
+        self, match: re.Match[str], before: str, after: str, layout: int
+    ) -> tuple[Rows | None, int]:
+        """The rows that can be taken at once, and how far the text has been tried for them."""
+        n, base = self._n, self._reading.layouts[layout].base
+        numbers, end = rows_like(before, match[0], after, match.string, match.end(), n)
+        if numbers is None or numbers.min() < base or numbers.max() >= base + n:
+            return None, end + _PATIENCE
+        height, first = before.count("\n"), self._line
+        self._line += height * len(numbers)
+        return Rows(range(first + height, self._line + 1, height), numbers - base), end
 
     def _may_go_on(self, fault: Malformed, layout: int, rest: str) -> bool:
         """Whether a short board may be completed by the lines that are still to come."""

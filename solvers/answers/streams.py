@@ -40,6 +40,14 @@ class Group:
         return all({*filter(is_solution, some)} <= {*some[-1:]} for some in self.boards)
 
     @property
+    def builds_up(self) -> bool:
+        """Whether unfinished boards lead up to one valid board, as in a backtracker's trace."""
+        earlier = [board for some in self.boards for board in some[:-1]]
+        is_unfinished = all(not b or "has no queen" in str(b) for b in earlier)
+        ends = all(some and is_solution(some[-1]) for some in self.boards)
+        return any(earlier) and is_unfinished and ends
+
+    @property
     def stream(self) -> Stream:
         return Stream(self.layout, self.labels, self.role)
 
@@ -53,7 +61,7 @@ def sort_out(surveys: Sequence[Survey], layouts: Sequence[Layout]) -> list[Group
     if len(surveys) == 1:  # where a row of statistics can be valid by chance
         kept = [g for g in kept if not all(map(_names_a_figure, g.labels))] or kept
     kept += [g for g in groups if not g.valid and _is_offered(g, kept, surveys, layouts)]
-    streams = _merged(sorted(kept, key=groups.index), several=len(surveys) > 1)
+    streams = _merged(sorted(kept, key=groups.index), surveys)
     for group in streams:
         group.role = _role(group, streams[0], surveys)
     return [*streams, *(group for group in groups if group not in kept)]
@@ -86,15 +94,21 @@ def _groups(surveys: Sequence[Survey]) -> list[Group]:
     return sorted(groups.values(), key=lambda group: -sum(group.lengths))
 
 
-def _merged(groups: Sequence[Group], *, several: bool) -> list[Group]:
+def _group(surveys: Sequence[Survey], layout: int, labels: frozenset[str]) -> Group:
+    boards = [
+        [f.board for f in s.found if f.layout == layout and f.label in labels] for s in surveys
+    ]
+    return Group(layout, labels, boards)
+
+
+def _merged(groups: Sequence[Group], surveys: Sequence[Survey]) -> list[Group]:
     """Labels that share out the solutions between them, as "1st" and "2nd" do, are one stream."""
     streams: list[Group] = []
     for group in groups:
         for at, stream in enumerate(streams):
-            singles = several and max(stream.lengths) == 1
+            singles = len(surveys) > 1 and max(stream.lengths) == 1
             if stream.layout == group.layout and not singles and not stream.valid & group.valid:
-                boards = [[*a, *b] for a, b in zip(stream.boards, group.boards, strict=True)]
-                streams[at] = Group(group.layout, stream.labels | group.labels, boards)
+                streams[at] = _group(surveys, group.layout, stream.labels | group.labels)
                 break
         else:
             streams.append(group)
@@ -109,7 +123,8 @@ def _role(group: Group, first: Group, surveys: Sequence[Survey]) -> Role:
         return "sample" if is_example and len(group.valid) == sum(group.lengths) else "echo"
     lists_all = group.lengths == [survey.solutions for survey in surveys]
     is_search = group.ends_well and not lists_all and max(group.lengths) > _FEWEST_STEPS
-    return "steps" if is_search and all(map(prose.STEP.search, group.labels)) else "answer"
+    is_labelled = is_search and all(map(prose.STEP.search, group.labels))
+    return "steps" if is_labelled or (group.builds_up and not lists_all) else "answer"
 
 
 def _is_offered(

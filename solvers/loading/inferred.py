@@ -128,7 +128,8 @@ class _Answering:
     def __init__(self, puzzle: Puzzle, task: Task, reading: Reading, sink: Sink) -> None:
         self.start, self.stop = sink.start, sink.stop
         self._puzzle, self._task, self._reading, self._sink = puzzle, task, reading, sink
-        self._printout, self._stdout = Printout(puzzle.n, task, reading), sys.stdout
+        on_rows = None if task == "first" else lambda rows: sink.array(rows.boards)
+        self._printout, self._stdout = Printout(puzzle.n, task, reading, None, on_rows), sys.stdout
         self._first: Solution | None = None
         self._failure: BaseException | None = None
         self._satisfied = self._returned_none = self.reused_board = False

@@ -27,7 +27,8 @@ from solvers.puzzle import Puzzle, serialise
 
 _INTERVAL = 0.02
 """The longest that output waits to be read, in seconds."""
-_MOST_BYTES = 1 << 20
+_MOST_BYTES = 1 << 24
+_FULL_PIPE = 1 << 16
 _KEPT_COMPLAINT = 4000
 _SUCCESS = (0, 10, 20, 30)  # the others are how SAT and ASP solvers report what they found
 _CRASH = re.compile(
@@ -163,9 +164,9 @@ class _Running:
         data, deadline = bytearray(), time.monotonic() + _INTERVAL
         while self._selector.get_map() and len(data) < _MOST_BYTES:
             has_ended = self._popen.poll() is not None
-            ready = self._selector.select(0 if has_ended else _INTERVAL)
+            ready, before = self._selector.select(0 if has_ended else _INTERVAL), len(data)
             for key, _ in ready:
-                if not (more := os.read(key.fd, _MOST_BYTES)):
+                if not (more := os.read(key.fd, _FULL_PIPE)):
                     self._selector.unregister(key.fileobj)
                 elif key.fileobj is self._pipes[0]:
                     data += more
@@ -175,7 +176,8 @@ class _Running:
             if has_ended and not ready:  # a child that it left behind is holding the pipes open
                 for key in list(self._selector.get_map().values()):
                     self._selector.unregister(key.fileobj)
-            if data and time.monotonic() > deadline:
+            # Freezing it halfway through a long write would cut that short, and not all try again.
+            if data and time.monotonic() > deadline and len(data) - before < _FULL_PIPE:
                 break
         self._tree.freeze()
         return bytes(data)

@@ -43,6 +43,7 @@ from solvers.loading.spec import (
 from solvers.loading.ways import Way
 
 _MOST_CANDIDATES = 8
+_PYTHON_2 = re.compile(r"""(?m)^(?:[^#\n"]*:)?\s*print +["'\w]|^\s*except \w+, \w+:""")
 
 
 class _File(NamedTuple):
@@ -63,7 +64,7 @@ def load_file(spec: Spec) -> Driver:
         with scratch.inside(file.folder), _passing_on(spec.target):
             module.__spec__.loader.exec_module(module)  # type: ignore[union-attr]
     except SyntaxError as error:
-        if re.search(r"""(?m)^(?:[^#\n"]*:)?\s*print +["'\w]|^\s*except \w+, \w+:""", source):
+        if _PYTHON_2.search(source) or "parameters cannot be parenthesized" in error.msg:
             old = f"it is written for Python 2, and line {error.lineno} is not valid Python 3"
             raise Unreadable(f"{old}\n    {(error.text or '').strip()}") from error
         raise

@@ -62,6 +62,15 @@ RIGHT = {
         "for b in _boards(int(input())): print(*b)",
         "run as a script",
     ),
+    "shows each dead end on the way to one board": (
+        "def solve(n, queens=()):\n"
+        " safe = [c for c in range(n) if all(abs(c - q) not in (0, len(queens) - r)"
+        " for r, q in enumerate(queens))]\n"
+        " if len(queens) < n and any(solve(n, (*queens, c)) for c in safe): return True\n"
+        " for r in range(n): print(*('R' if queens[r:r+1] == (c,) else '-' for c in range(n)))\n"
+        " print()\n return len(queens) == n",
+        "called as solve(n)",
+    ),
     "returns a pair": ("def solve(n): return list(_boards(n)), 0.25", "called as solve(n)"),
 }
 
@@ -208,3 +217,21 @@ def test_a_refusal_of_small_boards_is_not_read_as_a_total():
 def test_a_syntax_error_is_not_blamed_on_python_2_for_a_word_in_a_string():
     (grade,) = grades('note = "we print boards"\ndef solve(n) return []')
     assert grade.status == "error" and "Python 2" not in grade.message
+
+
+def test_one_long_write_is_not_cut_short_by_freezing_its_writer():
+    source = (
+        "import os, time\nn = int(input())\ntime.sleep(0.05)\n"
+        "os.write(1, (('-' * 60 + '\\n') * 9000 + f'Total: {len(list(_boards(n)))}').encode())"
+    )
+    (grade,) = grades(source, "[gives=count]", n="4..7")
+    assert grade.status == "ok", grade.message
+
+
+def test_a_crash_in_the_first_of_two_calls_is_reported_as_it_was():
+    source = (
+        "from solvers import get\ncalls = []\ndef solve(puzzle):\n calls.append(1)\n"
+        " assert len(calls) != 2, 'second call'\n return get('array').solve(puzzle)"
+    )
+    (grade,) = grades(source, n="4")
+    assert grade.status == "error" and "second call" in grade.message
