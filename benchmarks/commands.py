@@ -20,8 +20,8 @@ from statistics import median
 import psutil
 
 import harness
+from harness.judge.published import published_solutions
 from harness.judge.queens.cases import generate_cases
-from harness.judge.queens.published import published_solutions
 from harness.report import RUN_FORMATS
 from harness.results.diff import diff_runs
 from harness.workflows.new import STARTER
@@ -55,6 +55,10 @@ def seconds(*commands: str, code: int = 0) -> list[float]:
     return [median(each) for each in samples.values()]
 
 
+def random_puzzles(sizes: list[int], count: int) -> list[Puzzle]:
+    return generate_cases(dict.fromkeys(map(Puzzle, sizes), ()), count, seed=0)
+
+
 def peak_megabytes(command: str) -> float:
     """Of the whole process tree, sampled."""
     process, peak = spawn(command), 0
@@ -86,7 +90,7 @@ def clock() -> Iterator[str]:
 @benchmark
 def overhead() -> Iterator[str]:
     for count in (2_000, 8_000):
-        puzzles = generate_cases([5, 6], count, seed=0)
+        puzzles = random_puzzles([5, 6], count)
         for solvers in (["bitmask", "array"], ["bitmask"]):
             began = time.perf_counter()
             results = harness.compare(solvers, puzzles, repeat=1).results
@@ -152,7 +156,7 @@ def diff() -> Iterator[str]:
 @benchmark
 def reports() -> Iterator[str]:
     specs = ["marks", "array", "bitmask", "forward"]
-    harness.compare(specs, generate_cases([7, 8], 25_000, seed=0), repeat=1, save="run.json")
+    harness.compare(specs, random_puzzles([7, 8], 25_000), repeat=1, save="run.json")
     formats = [f"--format {name}" for name in RUN_FORMATS] + ["--plot a.png", "--html a.html"]
     for command in (*(f"report run.json {flags}" for flags in formats), "diff run.json run.json"):
         yield f"{command} on 100,000 results: {seconds(command)[0]:.1f} s"

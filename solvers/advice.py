@@ -28,7 +28,9 @@ def compared_by_default(puzzles: Sequence[Puzzle], task: Task, from_files: bool)
     plain = all(puzzle.plain for puzzle in puzzles)
     small = all(puzzle.n <= _LARGEST_ROW_BY_ROW for puzzle in puzzles)
     kinds: dict[Comparison, bool] = {task: True}
-    if task == "first" and plain:
+    if any(puzzle.instance for puzzle in puzzles):
+        kinds = {"model": True}
+    elif task == "first" and plain:
         kinds["first, all solvable"] = not any(puzzle.n in (2, 3) for puzzle in puzzles)
     elif task == "first" or from_files or not (plain or small):
         kinds = {"hard": True, "hard, all small": small}
@@ -42,7 +44,9 @@ def compared_by_default(puzzles: Sequence[Puzzle], task: Task, from_files: bool)
 
 def _kinds_of_work(puzzle: Puzzle, task: Task) -> Iterator[When]:
     rows = puzzle.free_rows
-    if rows <= _SMALL:
+    if puzzle.instance:
+        yield When.MODEL
+    elif rows <= _SMALL:
         yield When.SMALL if puzzle.n <= _SMALL else When.FEW_FREE_ROWS
     elif _is_tight(puzzle):
         yield from (When.TIGHT, When.TIGHT_FIRST if task == "first" else When.TIGHT_LISTING)

@@ -1,4 +1,4 @@
-"""Errors in what the user asked for, and the words that messages are made of."""
+"""The exceptions that users meet, and the words that messages are made of."""
 
 import re
 import reprlib
@@ -6,6 +6,14 @@ import signal
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from math import log10
+
+
+class Unsupported(Exception):
+    """The solver cannot take this puzzle. Raise it before yielding any board."""
+
+
+class GaveUp(Exception):
+    """An incomplete search stopped without an answer."""
 
 
 class InputError(ValueError):

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Literal, Protocol
 
+from solvers.errors import GaveUp as GaveUp
+from solvers.errors import Unsupported as Unsupported
 from solvers.puzzle import Puzzle
 
 Solution = tuple[int, ...]
-"""One column per row from the top, counted from 0."""
+"""A value for each variable. For queens, a column for each row from the top, counted from 0."""
 
 Task = Literal["all", "count", "first"]
 TASKS: tuple[Task, ...] = ("all", "count", "first")
@@ -24,15 +26,8 @@ class Solver(Protocol):
     - `warm_up(task, puzzle)`, called before each call and never timed: the place to compile.
       The lines it writes to standard error are shown to the user as they come.
     - `stats: Mapping[str, float]`, figures on its latest search, such as `nodes`.
+    - `problems`, the names of the problems that an installed solver takes, or `"any"`.
     """
 
     def solve(self, puzzle: Puzzle) -> Iterable[Solution]:
         """Give each solution once, in any order."""
-
-
-class Unsupported(Exception):
-    """The solver cannot take this puzzle. Raise it before yielding any board."""
-
-
-class GaveUp(Exception):
-    """An incomplete search stopped without an answer."""

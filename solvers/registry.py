@@ -1,6 +1,6 @@
 """The solvers that have a name: the built-in ones and installed plug-ins. Nothing is imported."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache, cached_property
@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal
 
 from solvers.errors import InputError, install_line, suggest
+from solvers.modelling.source import QUEENS
 from solvers.protocol import TASKS, Task, Unsupported
 from solvers.puzzle import MAX_N, Puzzle
 
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from importlib.metadata import Distribution
 
 PLUGIN_GROUP = "queens_harness.solvers"
+
+Problems = str | Collection[str]
+"""The names of the problems that a solver takes, or `"any"`."""
 
 
 @dataclass(frozen=True)
@@ -68,10 +72,14 @@ class When(Enum):
     TIGHT_FIRST = auto()
     TIGHT_UP_TO_20 = auto()
     TIGHT_UP_TO_32 = auto()
+    MODEL = auto()
+    """Any problem but queens."""
     OTHERWISE = auto()
 
 
-Comparison = Literal["all", "count", "first", "first, all solvable", "hard", "hard, all small"]
+Comparison = Literal[
+    "all", "count", "first", "first, all solvable", "hard", "hard, all small", "model"
+]
 """The kinds of comparison that a solver can join by default."""
 
 
@@ -87,6 +95,13 @@ class Entry:
     largest_n: int = MAX_N
     most_free_rows: int = MAX_N
     plain_only: bool = False
+    """These three limits are for queens."""
+    problems: Problems = (QUEENS,)
+    most_variables: int = MAX_N
+    translator: str | None = None
+    """What turns a problem's model into its input. Solvers that share one could share a mistake."""
+    knows_queens: bool = True
+    """Whether it needs no translator for queens."""
     advised: Mapping[When, int] = field(default_factory=dict)
     """Its place among the solvers for each kind of work. Without one it comes last."""
     compared: tuple[Comparison, ...] = ()
@@ -103,6 +118,15 @@ class Entry:
 
     def refusal(self, puzzle: Puzzle) -> str | None:
         """Why it cannot take a puzzle, told without looking at any row."""
+        if refusal := refuse_problem(self.name, self.problems, puzzle):
+            return refusal
+        if puzzle.instance:
+            is_too_wide = puzzle.width > self.most_variables
+            return (
+                f"{self.name} takes up to {self.most_variables:,} variables"
+                if is_too_wide
+                else None
+            )
         if puzzle.n > self.largest_n:
             return f"{self.name} takes boards up to n={self.largest_n:,}"
         if puzzle.free_rows > self.most_free_rows:
@@ -111,7 +135,36 @@ class Entry:
             return f"{self.name} takes plain boards only"
         return None
 
+    def kin(self, puzzle: Puzzle, *, has_model_file: bool = False) -> frozenset[str]:
+        """What it rests on for this puzzle. Solvers that share any never confirm each other."""
+        is_translated = puzzle.instance or has_model_file or not self.knows_queens
+        return frozenset(filter(None, [self.name, self.translator if is_translated else None]))
 
+
+def refuse_problem(solver: str, problems: Problems, puzzle: Puzzle) -> str | None:
+    names = [problems] if isinstance(problems, str) else list(problems)
+    if "any" in names or puzzle.problem in names:
+        return None
+    return f"{solver} takes only {', '.join(names)}"
+
+
+def _textbook_search(name: str, member: str, description: str, place: int) -> Entry:
+    return Entry(
+        name,
+        f"solvers.handwritten.{name}:{member}",
+        description,
+        _CPMPY,
+        largest_n=128,
+        problems="any",
+        most_variables=400,  # one stack frame per variable
+        translator="the constraint network",
+        knows_queens=False,
+        advised={When.MODEL: place},
+        compared=("model",),
+    )
+
+
+_CPMPY = Library("cpmpy", ("cpmpy",))
 _ENTRIES = (
     Entry(
         "marks",
@@ -184,6 +237,9 @@ _ENTRIES = (
         advised={When.PLAIN_OR_HUGE_FIRST: 1, When.OTHERWISE: 21},
         compared=("first",),
     ),
+    _textbook_search("bt", "Backtracking", "backtracking", 5),
+    _textbook_search("fc", "ForwardChecking", "forward checking", 2),
+    _textbook_search("mac", "ArcConsistency", "maintained arc consistency", 3),
     # The engines model only the open squares, so n itself does not matter.
     Entry(
         "cpsat",
@@ -191,8 +247,10 @@ _ENTRIES = (
         "OR-Tools CP-SAT model",
         Library("ortools", ("ortools",)),
         most_free_rows=256,
-        advised={When.TIGHT: 5, When.OTHERWISE: 12},
-        compared=("all", "count", "first", "hard"),
+        problems="any",
+        translator="CPMpy",
+        advised={When.MODEL: 1, When.TIGHT: 5, When.OTHERWISE: 12},
+        compared=("all", "count", "first", "hard", "model"),
     ),
     Entry(
         "pyconstraint",
@@ -200,8 +258,11 @@ _ENTRIES = (
         "python-constraint model",
         Library("constraint", ("python-constraint2", "python-constraint")),
         most_free_rows=256,
-        advised={When.OTHERWISE: 18},
-        compared=("all",),
+        problems="any",
+        most_variables=400,
+        translator="the constraint network",
+        advised={When.MODEL: 4, When.OTHERWISE: 18},
+        compared=("all", "model"),
     ),
     Entry(
         "pysat",
@@ -228,6 +289,16 @@ _ENTRIES = (
         Library("pychoco", ("pychoco",), extra="choco"),
         most_free_rows=256,
         advised={When.OTHERWISE: 13},
+    ),
+    Entry(
+        "cpmpy",
+        "solvers.engines.cpmpy:Cpmpy",
+        "any engine that CPMpy has",
+        _CPMPY,
+        largest_n=200,
+        problems="any",
+        translator="CPMpy",
+        knows_queens=False,
     ),
 )
 BUILTINS = {entry.name: entry for entry in _ENTRIES}

@@ -35,10 +35,12 @@ def run(arguments: Namespace) -> Exit:
     from harness.workflows.check import check
     from solvers.answers.reading import Reading
 
-    first, *others = flags.read_puzzles(arguments)
+    session = Session(
+        Display(), None, arguments.witness_timeout, arguments.memory, problem=arguments.problem
+    )
+    first, *others = flags.read_puzzles(arguments, session)
     if others:
         raise InputError(f"check takes one puzzle, not {len(others) + 1}: name just one")
-    session = Session(Display(), None, arguments.witness_timeout, arguments.memory)
     reading = Reading(
         base=arguments.base and int(arguments.base),
         board=arguments.board and check_pattern("--board", arguments.board),

@@ -3,6 +3,7 @@
 examples:
   python -m harness compare --n 4..12
   python -m harness compare --n 8 --block 0,1 --solvers mine.py 'cpsat[model=textbook]'
+  python -m harness compare --problem costas
   python -m harness compare --puzzles suite/ --task first --save run.json --resume
 """
 
@@ -37,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--resume", action="store_true", help="run only what that file lacks")
     parser.add_argument("--force", action="store_true", help="replace that file")
     flags.add_pictures(parser)
-    flags.add_puzzles(parser, default="4..12")
+    flags.add_puzzles(parser, default="4..12 for queens")
     flags.add_limits(parser, timeout=60, jobs=1)
 
 
@@ -58,7 +59,7 @@ def run(arguments: Namespace) -> Exit:
                 plot=arguments.plot,
                 observer=display,
                 **flags.puzzle_arguments(arguments),
-                **flags.limit_arguments(arguments),
+                **flags.session_arguments(arguments),
             )
 
     def show(run: Run) -> Exit:

@@ -34,12 +34,13 @@ def run(arguments: Namespace) -> Exit:
     from harness.session.session import Session
     from harness.workflows.count import count
 
-    puzzles = flags.read_puzzles(arguments)
+    display = Display(eta=True)
+    session = Session(display, **flags.session_arguments(arguments))
+    puzzles = flags.read_puzzles(arguments, session)
     write = write_total if len(puzzles) == 1 else write_totals
 
     def work() -> "list[Count]":
-        with Display(eta=True) as display:
-            session = Session(display, **flags.limit_arguments(arguments))
+        with display:
             return count(puzzles, arguments.solver, arguments.unique, arguments.checkpoint, session)
 
     def show(totals: "list[Count]") -> Exit:

@@ -8,12 +8,14 @@ from solvers.protocol import TASKS, Task
 from solvers.puzzle import Square
 
 if TYPE_CHECKING:
+    from harness.session.session import Session
     from solvers.notation.puzzle_files import NamedPuzzle
 
 
 def add_puzzles(parser: ArgumentParser, default: str = "") -> None:
     group = parser.add_argument_group("puzzles")
-    sizes = "board sizes: 8, 4..12 or 4,6,8..10" + (f" (default: {default})" if default else "")
+    add_problem(group)
+    sizes = "sizes: 8, 4..12 or 4,6,8..10" + (f" (default: {default})" if default else "")
     group.add_argument("--n", metavar="SIZES", help=sizes)
     for flag, what in (("--block", "blocked squares"), ("--place", "pre-placed queens")):
         group.add_argument(
@@ -23,7 +25,7 @@ def add_puzzles(parser: ArgumentParser, default: str = "") -> None:
             action="extend",
             default=[],
             metavar="R,C",
-            help=f"{what}, as row,column from 0",
+            help=f"{what}, as row,column from 0; in other problems, variable,value",
         )
     group.add_argument(
         "--puzzles", nargs="+", action="extend", metavar="PATH", help="puzzle files or folders"
@@ -33,14 +35,24 @@ def add_puzzles(parser: ArgumentParser, default: str = "") -> None:
     )
 
 
+def add_problem(group: Any) -> None:
+    group.add_argument(
+        "--problem",
+        metavar="PROBLEM",
+        help="a name from list --problems, FILE.py, FILE.py:function or FILE.xml (default: queens)",
+    )
+
+
 def puzzle_arguments(arguments: Namespace) -> dict[str, Any]:
     return _pick(arguments, "puzzles", "n", "block", "place", "diagonals")
 
 
-def read_puzzles(arguments: Namespace) -> list["NamedPuzzle"]:
+def read_puzzles(arguments: Namespace, session: "Session") -> list["NamedPuzzle"]:
     from harness.session.puzzle_args import gather_puzzles
 
-    return gather_puzzles(**puzzle_arguments(arguments))
+    if getattr(arguments, "unique", False):
+        session.problem.require_symmetry("--unique")
+    return gather_puzzles(session.problem, **puzzle_arguments(arguments))
 
 
 def add_task(parser: ArgumentParser, default: Task | None, explained: str | None = None) -> None:
@@ -94,8 +106,8 @@ def add_judging_limits(group: Any) -> None:
     )
 
 
-def limit_arguments(arguments: Namespace) -> dict[str, Any]:
-    return _pick(arguments, "timeout", "witness_timeout", "memory", "jobs", "scheduler")
+def session_arguments(arguments: Namespace) -> dict[str, Any]:
+    return _pick(arguments, "timeout", "witness_timeout", "memory", "jobs", "scheduler", "problem")
 
 
 def _pick(arguments: Namespace, *names: str) -> dict[str, Any]:

@@ -1,8 +1,9 @@
-"""Show the built-in and installed solvers.
+"""Show the built-in and installed solvers, or the problems.
 
 examples:
   python -m harness list
   python -m harness list --load --format json
+  python -m harness list --problems
 """
 
 import json
@@ -21,11 +22,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--load", action="store_true", help="load every solver, to find any that is broken"
     )
+    parser.add_argument(
+        "--problems", action="store_true", help="show the built-in problems instead"
+    )
 
 
 def run(arguments: Namespace) -> Exit:
     from harness.workflows.list_solvers import list_solvers
 
+    if arguments.problems:
+        return deliver(
+            lambda: print(encodable(_problems(arguments.format), sys.stdout)), Exit.PASSED
+        )
     listings = list_solvers(arguments.load)
     if arguments.format == "json":
         document = json.dumps([asdict(listing) for listing in listings], indent=2)
@@ -50,3 +58,15 @@ def run(arguments: Namespace) -> Exit:
     ]
     text = encodable("\n".join([*lines, "", *problems]).rstrip(), sys.stdout)
     return deliver(lambda: print(text), Exit.PASSED)
+
+
+def _problems(format: str) -> str:
+    from tabulate import tabulate
+
+    from harness.workflows.list_solvers import list_problems
+
+    problems = list_problems()
+    if format == "json":
+        return json.dumps([asdict(each) for each in problems], indent=2)
+    rows = [(each.name, each.description, each.sizes) for each in problems]
+    return tabulate(rows, ("problem", "what it is", "sizes"), maxcolwidths=[None, 58, None])

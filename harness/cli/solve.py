@@ -8,13 +8,21 @@ examples:
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING
 
 from harness.cli import flags
 from harness.cli.streams import Display, forget_broken_streams, say
 from harness.results.status import Exit, Status, exit_code_of_answers
 from solvers.errors import InputError, whole_number
 from solvers.notation.drawing import FORMATS, check_format, default_format, write_boards
+from solvers.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from harness.workflows.solve import Solving
+    from solvers.notation.puzzle_files import NamedPuzzle
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,22 +34,38 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Exit:
+    from harness.execute.pool import Pool
     from harness.session.session import Session
     from harness.workflows.solve import Solving
 
     limit = None if arguments.limit is None else whole_number("--limit", arguments.limit, least=1)
-    puzzles = flags.read_puzzles(arguments)
+    session = Session(Display(), problem=arguments.problem)
+    puzzles = flags.read_puzzles(arguments, session)
     if arguments.format == "svg" and len(puzzles) > 1:
         raise InputError(f"--format svg draws one puzzle, not {len(puzzles)}: name just one")
     format = arguments.format or default_format(max(named.puzzle.n for named in puzzles))
     for named in puzzles:
         check_format(named.puzzle, format)
-    session = Session(Display())
+    with closing(Pool(announce=session.announce)) as pool:
+        solving = partial(
+            Solving,
+            solver=arguments.solver,
+            limit=limit,
+            unique=arguments.unique,
+            session=session,
+            pool=pool,
+        )
+        return _print_solutions(puzzles, solving, format)
+
+
+def _print_solutions(
+    puzzles: "list[NamedPuzzle]", begin: "Callable[[Puzzle], Solving]", format: str
+) -> Exit:
     endings: list[tuple[Status, bool]] = []
     for named in puzzles:
         if len(puzzles) > 1:
             say(f"{named.name}:")
-        solving = Solving(named.puzzle, arguments.solver, limit, arguments.unique, session)
+        solving = begin(named.puzzle)
         try:
             with closing(solving.solutions()) as solutions:
                 write_boards(named.puzzle, solutions, format, sys.stdout)

@@ -4,6 +4,7 @@ examples:
   python -m harness verify mine.py
   python -m harness verify homework/ --html grades.html
   python -m harness verify 'cmd:./a.out {n}' --n 1..10 --task count
+  python -m harness verify --problem spec.py 'cpsat[model=faster.py]'
 """
 
 import sys
@@ -20,10 +21,11 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "solvers", nargs="+", metavar="SPEC", help="names, files, folders or 'cmd:PROGRAM {n}'"
     )
+    flags.add_problem(parser)
     parser.add_argument(
         "--n",
         metavar="SIZES",
-        help="board sizes (default: 1..8, and plain 9 and 10 if time allows)",
+        help="sizes (default for queens: 1..8, and plain 9 and 10 if time allows)",
     )
     flags.add_task(parser, None, "each that it offers")
     parser.add_argument(
@@ -48,7 +50,7 @@ def run(arguments: Namespace) -> Exit:
                 seed=arguments.seed,
                 html=arguments.html,
                 observer=display,
-                **flags.limit_arguments(arguments),
+                **flags.session_arguments(arguments),
             )
 
     def show(found: Verification) -> Exit:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.results.status import Status
 from solvers.answers.reading import Malformed, Unreadable
-from solvers.errors import Unavailable, brief, name_python_2, signal_name
+from solvers.errors import InputError, Unavailable, brief, name_python_2, signal_name
 from solvers.protocol import GaveUp, Unsupported
 
 _OUR_PACKAGES = tuple(f"{Path(__file__).parents[2] / name}/" for name in ("harness", "solvers"))
@@ -37,7 +37,7 @@ def explain_exception(error: BaseException, boards: int = 0) -> tuple[Status, st
             return Status.GAVE_UP, _text(error) or "gave up"
         case Malformed():
             return Status.WRONG, str(error)
-        case Unreadable():
+        case Unreadable() | InputError():
             return Status.ERROR, str(error)
         case MemoryError():
             return Status.MEMORY, f"ran out of memory{_locate(error)}"

@@ -45,6 +45,13 @@ class Pool:
             raise Closed
         return done
 
+    def interrupt(self) -> None:
+        """Kill the workers that are busy. The pool stays open."""
+        with self._lock:
+            busy = list(self._busy)
+        for worker in busy:
+            worker.process.kill()
+
     def close(self) -> None:
         with self._lock:
             self._closed = True

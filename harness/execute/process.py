@@ -16,7 +16,7 @@ from harness.execute.wire import BoardBuffer
 from solvers.loading.process_tree import ProcessTree, kill_session
 from solvers.loading.scratch import VARIABLE
 
-_DEFAULTS = {
+WORKER_DEFAULTS = {
     "PYTHONHASHSEED": "0",  # the same verdict on every run
     "MPLBACKEND": "Agg",  # no window waits to be closed
 }
@@ -38,13 +38,13 @@ class WorkerProcess:
         self.output, output = os.pipe()
         os.set_blocking(self.output, False)
         self._worker = subprocess.Popen(
-            _python(serve, theirs.fileno(), buffer),
+            python_command(serve, theirs.fileno(), buffer),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
             pass_fds=(theirs.fileno(), buffer),
             start_new_session=True,
-            env=_DEFAULTS | os.environ | {VARIABLE: scratch},
+            env=WORKER_DEFAULTS | os.environ | {VARIABLE: scratch},
         )
         # The sentinel's input closes when the harness dies, even by SIGKILL.
         self._sentinel = subprocess.Popen(
@@ -53,7 +53,7 @@ class WorkerProcess:
                 "-c",
                 'read _; "$@"; rm -rf "$0"',
                 scratch,
-                *_python(kill_session, self._worker.pid),
+                *python_command(kill_session, self._worker.pid),
             ],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
@@ -115,7 +115,7 @@ class WorkerProcess:
                 act()
 
 
-def _python(function: Callable[..., object], *arguments: int) -> list[str]:
+def python_command(function: Callable[..., object], *arguments: int) -> list[str]:
     """A command that calls one of our functions, with the import path that we have."""
     home = str(Path(__file__).parents[2])
     path = [entry for entry in sys.path if isinstance(entry, str)]

@@ -4,7 +4,7 @@ import mmap
 import os
 from enum import Enum, auto
 
-from solvers.puzzle import MAX_N
+from solvers.puzzle import MAX_N, Puzzle
 
 
 class Signal(Enum):
@@ -16,9 +16,10 @@ class Signal(Enum):
     """To the worker: find out how its solver is run and read."""
 
 
-def column_code(n: int) -> str:
-    """The `struct` and NumPy code of a column. It is signed, so that -1 can be reported as such."""
-    return "b" if n < 128 else "i"
+def value_code(puzzle: Puzzle) -> str:
+    """The `struct` and NumPy code of a value. It is signed, so that -1 can be reported as such."""
+    reach = max(-puzzle.values.start, puzzle.values.stop)
+    return "b" if reach < 2**7 else "i" if reach < 2**31 else "q"
 
 
 class BoardBuffer:

@@ -1,7 +1,7 @@
 """The harness's handle on a worker: it makes calls, and enforces the limits on them."""
 
 import select
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any
@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from harness.execute.failures import Stop, explain_death, with_output
 from harness.execute.process import WorkerProcess
-from harness.execute.wire import BoardBuffer, Signal, column_code
+from harness.execute.wire import BoardBuffer, Signal, value_code
 from harness.results.outcome import Outcome, Startup
 from harness.results.status import Status
 from harness.results.wording import memory_size
-from solvers.answers.reading import Reading
+from solvers.answers.reading import Known, Reading
 from solvers.loading.spec import Spec
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
@@ -43,8 +43,8 @@ class Limits:
 class _Collector:
     """Moves one call's boards from the shared buffer to a callback."""
 
-    def __init__(self, buffer: BoardBuffer, n: int, on_boards: OnBoards) -> None:
-        self._buffer, self._n, self._on_boards = buffer, n, on_boards
+    def __init__(self, buffer: BoardBuffer, puzzle: Puzzle, on_boards: OnBoards) -> None:
+        self._buffer, self._puzzle, self._on_boards = buffer, puzzle, on_boards
         self._wanted = True
         self._taken = self._glimpsed = 0
         self._reset()
@@ -69,7 +69,7 @@ class _Collector:
     def _take(self, end: int) -> None:
         if self._wanted and end > self._taken:
             data, self._taken = bytes(self._buffer.data[self._taken : end]), end
-            boards = np.frombuffer(data, column_code(self._n)).reshape(-1, self._n)
+            boards = np.frombuffer(data, value_code(self._puzzle)).reshape(-1, self._puzzle.width)
             self._wanted = self._on_boards(boards)
 
     def _reset(self) -> None:
@@ -110,14 +110,14 @@ class Worker:
                 self.process.kill()
         return self._startup
 
-    def learn(self, counts: Mapping[int, int], limits: Limits) -> Outcome:
+    def learn(self, known: Known, limits: Limits) -> Outcome:
         """Have it find out how its solver is run and read. The outcome's profile then says."""
         if (loaded := self.start(limits).outcome).stopped:
             return loaded
         seconds = min(limits.timeout, _LONGEST_PROBE)
         self.process.resume()
         try:
-            self._send((Signal.LEARN, counts, seconds))
+            self._send((Signal.LEARN, known, seconds))
             outcome = self._await(
                 replace(limits, timeout=_MOST_PROBES * seconds + 300), lambda: None
             )
@@ -133,7 +133,7 @@ class Worker:
             return loaded
         self.last_call = task, puzzle
         self._peak = 0
-        collector = _Collector(self.process.buffer, puzzle.n, on_boards)
+        collector = _Collector(self.process.buffer, puzzle, on_boards)
         self.process.resume()
         try:
             self._send((task, puzzle, reading))

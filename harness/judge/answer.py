@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from harness.judge.boards import Boards, BoardSet
+from harness.judge.boards import Boards, BoardSet, Coding
 from harness.results.outcome import Outcome
 from harness.results.run import Evidence
 from solvers.loading.spec import Spec
@@ -11,6 +11,9 @@ from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
 Question = tuple[Task, Puzzle]
+
+Clues = dict[str, int]
+"""The causes that fit a wrong answer, each with the weight of its support."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,8 @@ class Answer:
     """The first boards as they came. It is whole if it is `received` long."""
     witness: str | None = None
     """The solver's name, if it is a complete built-in one with default options."""
-    builtin: str | None = None
-    """The solver's name, if it is built in, whatever its options. It never confirms itself."""
+    kin: frozenset[str] = frozenset()
+    """A built-in solver's name and translator. No witness that shares one confirms it."""
     silence_means_none: bool = False
     """Whether the solver has answered a solvable puzzle rightly, which gives silence a meaning."""
     previous: Question | None = None
@@ -47,9 +50,9 @@ class Answer:
         cls, task: Task, puzzle: Puzzle, outcome: Outcome, spec: Spec | None = None
     ) -> Self:
         """An answer of which only the number, or the reason that there is none, is at hand."""
-        witness, builtin = (spec.witness, spec.builtin) if spec else (None, None)
+        witness, kin = (spec.witness, spec.kin(puzzle)) if spec else (None, frozenset[str]())
         return cls(
-            task, puzzle, outcome, BoardSet.empty(puzzle.n), witness=witness, builtin=builtin
+            task, puzzle, outcome, BoardSet.empty(Coding.of(puzzle)), witness=witness, kin=kin
         )
 
     @property

@@ -1,6 +1,7 @@
 """Exact sets of boards, compact enough for tens of millions.
 
-Each board becomes one sortable key. Sorting costs what hashing would, and can name the boards.
+A board here is a solution of any problem. Each becomes one sortable key.
+Sorting costs what hashing would, and can name the boards.
 """
 
 import hashlib
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
 
 Boards = NDArray[Any]
 """A k×n integer array, a board to a row."""
@@ -23,67 +25,87 @@ _NIBBLES = 16  # boards up to this size fit one 64-bit integer, which sorts six 
 _CHUNK = 1 << 16
 
 
-def key_bytes(n: int) -> int:
-    return 8 if n <= _NIBBLES else n * _column_type(n).itemsize
+@dataclass(frozen=True)
+class Coding:
+    """Between boards of `width` integers among `values`, and keys that sort as the boards do."""
 
+    width: int
+    values: range
 
-def encode(boards: Boards) -> Keys:
-    """Keys that sort as the boards do. Every column must be on the board."""
-    count, n = boards.shape
-    if n > _NIBBLES:
-        return boards.astype(_column_type(n), order="C").view(f"S{key_bytes(n)}").ravel()
-    padded = np.zeros((count, _NIBBLES), np.uint8)
-    padded[:, :n] = boards
-    pairs = padded.view("<u2")
-    packed: Boards = (pairs << 4 | pairs >> 8).astype(np.uint8)
-    return packed.view(">u8").ravel().astype(np.uint64)
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> Self:
+        return cls(puzzle.width, puzzle.values)
 
+    @property
+    def key_type(self) -> np.dtype[Any]:
+        return np.dtype(np.uint64 if self._fits_a_word else f"S{self.width * self._digit.itemsize}")
 
-def decode(keys: Keys, n: int) -> Boards:
-    if n > _NIBBLES:
-        return keys.view(_column_type(n)).reshape(-1, n)
-    packed = keys.astype(">u8").view(np.uint8).astype("<u2")
-    pairs: Boards = (packed >> 4 | (packed & 15) << 8).astype("<u2", copy=False)
-    return pairs.view(np.uint8).reshape(-1, _NIBBLES)[:, :n]
+    def encode(self, boards: Boards) -> Keys:
+        if self.values.start:
+            boards = boards.astype(np.int64) - self.values.start
+        if not self._fits_a_word:
+            return boards.astype(self._digit, order="C").view(self.key_type).ravel()
+        padded = np.zeros((len(boards), _NIBBLES), np.uint8)
+        padded[:, : self.width] = boards
+        pairs = padded.view("<u2")
+        packed: Boards = (pairs << 4 | pairs >> 8).astype(np.uint8)
+        return packed.view(">u8").ravel().astype(np.uint64)
 
+    def decode(self, keys: Keys) -> Boards:
+        digits = self.digits(keys)
+        return digits.astype(np.int64) + self.values.start if self.values.start else digits
 
-def _column_type(n: int) -> np.dtype[Any]:
-    return np.dtype("u1" if n <= 256 else ">u4")
+    def digits(self, keys: Keys) -> Boards:
+        """The boards, counted from the least value."""
+        if not self._fits_a_word:
+            return keys.view(self._digit).reshape(-1, self.width)
+        packed = keys.astype(">u8").view(np.uint8).astype("<u2")
+        pairs: Boards = (packed >> 4 | (packed & 15) << 8).astype("<u2", copy=False)
+        return pairs.view(np.uint8).reshape(-1, _NIBBLES)[:, : self.width]
+
+    @property
+    def _fits_a_word(self) -> bool:
+        return max(self.width, len(self.values)) <= _NIBBLES
+
+    @property
+    def _digit(self) -> np.dtype[Any]:
+        span = len(self.values)
+        return np.dtype("u1" if span <= 2**8 else ">u4" if span <= 2**32 else ">u8")
 
 
 @dataclass(frozen=True, eq=False)
 class BoardSet:
-    """Distinct boards of size n. `keys` is sorted."""
+    """Distinct boards. `keys` is sorted."""
 
-    n: int
+    coding: Coding
     keys: Keys
 
     @classmethod
-    def empty(cls, n: int) -> Self:
-        return cls(n, np.empty(0, np.uint64 if n <= _NIBBLES else f"S{key_bytes(n)}"))
+    def empty(cls, coding: Coding) -> Self:
+        return cls(coding, np.empty(0, coding.key_type))
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def __iter__(self) -> Iterator[Solution]:
-        for boards in self._chunks():
-            yield from map(tuple, boards.tolist())
+        for keys in self._chunks():
+            yield from map(tuple, self.coding.decode(keys).tolist())
 
     @cached_property
     def digest(self) -> str:
         """SHA-256 of the sorted boards: a byte a column up to n=256, four big-endian above."""
         digest = hashlib.sha256()
-        for boards in self._chunks():
-            digest.update(boards.tobytes())
+        for keys in self._chunks():
+            digest.update(self.coding.digits(keys).tobytes())
         return digest.hexdigest()
 
     def __sub__(self, other: "BoardSet") -> "BoardSet":
         if not len(other):
             return self
         if self is other or np.array_equal(self.keys, other.keys):
-            return BoardSet(self.n, self.keys[:0])
+            return BoardSet(self.coding, self.keys[:0])
         nearest = np.searchsorted(other.keys, self.keys).clip(max=len(other) - 1)
-        return BoardSet(self.n, self.keys[other.keys[nearest] != self.keys])
+        return BoardSet(self.coding, self.keys[other.keys[nearest] != self.keys])
 
     def __or__(self, other: "BoardSet") -> "BoardSet":
         if not len(self):
@@ -91,23 +113,25 @@ class BoardSet:
         extra = other - self
         if not len(extra):
             return self
-        return BoardSet(self.n, np.sort(np.concatenate([self.keys, extra.keys]), kind="stable"))
+        return BoardSet(
+            self.coding, np.sort(np.concatenate([self.keys, extra.keys]), kind="stable")
+        )
 
-    def _chunks(self) -> Iterator[Boards]:
+    def _chunks(self) -> Iterator[Keys]:
         for start in range(0, len(self), _CHUNK):
-            yield decode(self.keys[start : start + _CHUNK], self.n)
+            yield self.keys[start : start + _CHUNK]
 
 
 class SeenBoards:
     """A growing set, kept as sorted runs of halving lengths so that no addition sorts it all."""
 
-    def __init__(self, n: int) -> None:
-        self._n = n
+    def __init__(self, coding: Coding) -> None:
+        self._coding = coding
         self._runs: list[BoardSet] = []
 
     def add(self, keys: Keys) -> bool:
         """Whether all of them were new."""
-        new = BoardSet(self._n, np.unique(keys))
+        new = BoardSet(self._coding, np.unique(keys))
         are_new = len(new) == len(keys) and all(len(new - run) == len(new) for run in self._runs)
         while self._runs and len(self._runs[-1]) <= 2 * len(new):
             new = self._runs.pop() | new

@@ -6,23 +6,31 @@ from dataclasses import replace
 import numpy as np
 
 from harness.judge.answer import Answer, Fault
-from harness.judge.boards import Boards, BoardSet, Keys, SeenBoards, decode, encode, key_bytes
-from harness.judge.queens.published import published_solutions
-from harness.judge.queens.rules import Rules
+from harness.judge.boards import (
+    Boards,
+    BoardSet,
+    Coding,
+    Keys,
+    SeenBoards,
+)
+from harness.judge.experts import expert_on
+from harness.judge.published import published_solutions
 from harness.results.outcome import Outcome
 from harness.results.run import Evidence
 from harness.results.status import Status
+from harness.results.wording import counted
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
 _COPIES = 2  # the keys in the order they came, and sorted
 _ALWAYS_SORT_BELOW = 1 << 16
+_SPARING = 8
 _SAMPLE_COLUMNS = 50_000
 
 
 def listing_bytes(puzzle: Puzzle) -> int:
     """The memory needed to check a puzzle's whole listing, or 0 if its count is not published."""
-    return (published_solutions(puzzle) or 0) * key_bytes(puzzle.n) * _COPIES
+    return (published_solutions(puzzle) or 0) * Coding.of(puzzle).key_type.itemsize * _COPIES
 
 
 class Checker:
@@ -35,7 +43,7 @@ class Checker:
         self,
         puzzle: Puzzle,
         memory: int,
-        name: Callable[[int], str] = lambda index: f"board {index + 1:,}",
+        name: Callable[[int], str] | None = None,
         *,
         eager: bool = False,
     ) -> None:
@@ -43,12 +51,15 @@ class Checker:
         self.received = 0
         self.sample: list[Boards] = []
         """The first boards as they came, valid or not, for a diagnosis."""
-        self._puzzle, self._n, self._rules, self._name = puzzle, puzzle.n, Rules(puzzle), name
-        self._capacity = memory // (key_bytes(puzzle.n) * _COPIES)
+        self._puzzle, self._coding = puzzle, Coding.of(puzzle)
+        self._rules = expert_on(puzzle.problem).rules(puzzle)
+        self._name = name or (lambda index: f"{puzzle.words.solution} {index + 1:,}")
+        self._capacity = memory // (self._coding.key_type.itemsize * _COPIES)
+        self._expected = published_solutions(puzzle) or 0
         self._chunks: list[Keys] = []
-        self._distinct = BoardSet.empty(puzzle.n)
+        self._distinct = BoardSet.empty(self._coding)
         self._sorted_at = 0
-        self._seen = SeenBoards(puzzle.n) if eager else None
+        self._seen = SeenBoards(self._coding) if eager else None
 
     @property
     def full(self) -> bool:
@@ -56,18 +67,16 @@ class Checker:
 
     def take(self, boards: Boards) -> bool:
         """Check some more boards, and say whether any after them are wanted."""
-        if (room := _SAMPLE_COLUMNS // self._n - self.received) > 0:
+        if (room := _SAMPLE_COLUMNS // self._puzzle.width - self.received) > 0:
             self.sample.append(boards[:room].copy())
         valid = self._rules.valid(boards)
         if not valid.all():
             index = int(valid.argmin())
             self.fault = self._invalid(self.received + index, tuple(boards[index].tolist()))
             boards = boards[valid]
-        self._chunks.append(encode(boards))
+        self._chunks.append(self._coding.encode(boards))
         self.received += len(valid)
-        # Sorting at each doubling catches an endless stream early, for twice the cost of one sort.
-        is_due = self.received < _ALWAYS_SORT_BELOW or self.received >= 2 * self._sorted_at
-        if not self._seen.add(self._chunks[-1]) if self._seen else is_due:
+        if not self._seen.add(self._chunks[-1]) if self._seen else self._is_sort_due():
             self._sort()
         return not self.fault and not self.full
 
@@ -83,10 +92,24 @@ class Checker:
         if outcome.stopped is Status.WRONG:
             fault = fault or Fault(outcome.message)
         elif self.full:
-            message = f"its {self.received:,} boards filled the memory limit: use --task count"
+            held = counted(self.received, self._puzzle.words.solution)
+            message = f"its {held} filled the memory limit: use --task count"
             outcome = replace(outcome, stopped=Status.MEMORY, message=message)
         sample = np.concatenate(self.sample) if self.sample else None
         return Answer(task, self._puzzle, outcome, boards, fault, self.received, sample)
+
+    def _is_sort_due(self) -> bool:
+        """Sorting as the stream grows catches an endless one early.
+
+        Each doubling would cost as much as the last sort again. So a stream that should end at a
+        published count is sorted more seldom, and not at all once it nears that end.
+        """
+        received, last = self.received, self._sorted_at
+        if received < _ALWAYS_SORT_BELOW or last <= self._expected < received:
+            return True
+        if received <= self._expected:
+            return _SPARING * last <= received <= self._expected // _SPARING
+        return received >= 2 * last
 
     def _invalid(self, index: int, board: tuple[int, ...]) -> Fault:
         fault = self._rules.fault(board)
@@ -94,14 +117,14 @@ class Checker:
         return replace(fault, message=f"{self._name(index)} is invalid: {fault.message}")
 
     def _sort(self) -> None:
-        self._distinct = BoardSet.empty(self._n)  # frees the last copy before making the next
+        self._distinct = BoardSet.empty(self._coding)  # frees the last copy before making the next
         keys = np.concatenate(self._chunks)
         keys.sort()
         repeats = keys[1:] == keys[:-1]
         if repeats.any():
             self.fault = self.fault or self._first_repeat()
             keys = keys[np.append(True, ~repeats)]
-        self._distinct, self._sorted_at = BoardSet(self._n, keys), self.received
+        self._distinct, self._sorted_at = BoardSet(self._coding, keys), self.received
 
     def _first_repeat(self) -> Fault:
         keys = np.concatenate(self._chunks)
@@ -109,6 +132,6 @@ class Checker:
         repeats = np.flatnonzero(keys[order[1:]] == keys[order[:-1]])
         place = repeats[order[repeats + 1].argmin()]
         earlier, later = order[place : place + 2].tolist()
-        board = tuple(decode(keys[later : later + 1], self._n)[0].tolist())
+        board = tuple(self._coding.decode(keys[later : later + 1])[0].tolist())
         message = f"{self._name(later)} is a duplicate of {self._name(earlier)}"
         return Fault(message, Evidence("repeated", board))

@@ -3,12 +3,15 @@
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 
-from harness.judge.queens.cases import tiny_puzzles, without_a_row_and_column
 from solvers.puzzle import Puzzle, Square
 
 
-async def shrink(puzzle: Puzzle, still_fails: Callable[[Puzzle], Awaitable[bool]]) -> Puzzle:
-    """Each step lowers n or the number of squares. No puzzle is tried twice."""
+async def shrink(
+    puzzle: Puzzle,
+    steps: Callable[[Puzzle], Iterator[Puzzle]],
+    still_fails: Callable[[Puzzle], Awaitable[bool]],
+) -> Puzzle:
+    """Each step lowers n or the number of pairs. No puzzle is tried twice."""
     tried = set()
     while True:
         for smaller in steps(puzzle):
@@ -21,14 +24,7 @@ async def shrink(puzzle: Puzzle, still_fails: Callable[[Puzzle], Awaitable[bool]
             return puzzle
 
 
-def steps(puzzle: Puzzle) -> Iterator[Puzzle]:
-    """The puzzles that are one step smaller, boldest first."""
-    yield from tiny_puzzles(puzzle)
-    yield from _with_fewer_squares(puzzle)
-    yield from without_a_row_and_column(puzzle)
-
-
-def _with_fewer_squares(puzzle: Puzzle) -> Iterator[Puzzle]:
+def with_fewer_pairs(puzzle: Puzzle) -> Iterator[Puzzle]:
     for blocked in _without_a_run(sorted(puzzle.blocked)):
         yield replace(puzzle, blocked=frozenset(blocked))
     for placed in _without_a_run(sorted(puzzle.placed)):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
-from harness.judge.answer import Answer
-from harness.judge.queens.diagnosis import Clues, find_clues
-from harness.judge.queens.published import SOLUTIONS_SOURCE, published_solutions
+from harness.judge.answer import Answer, Clues
+from harness.judge.experts import expert_on
+from harness.judge.published import published_solutions, source_of
 from harness.results.run import Evidence
 from harness.results.status import Status
 
@@ -47,6 +47,7 @@ class Judge:
     def verdict(self, answer: Answer) -> Verdict:
         verdict = self._decide(answer)
         if verdict.status is Status.WRONG:
+            find_clues = expert_on(answer.puzzle.problem).find_clues
             return replace(verdict, clues=find_clues(answer, self.known, self.all_known))
         if self._too_slow and verdict.status in (Status.UNCONFIRMED, Status.DISPUTED):
             remedy = f"{self._too_slow[-1]} needs a longer --witness-timeout"
@@ -72,7 +73,7 @@ class Judge:
                 )
             return _on_silence(answer) if outcome.silent and outcome.chatter else refutation
         if self.published is not None:
-            return Verdict(answer, Status.OK, confirmed_by=SOLUTIONS_SOURCE)
+            return Verdict(answer, Status.OK, confirmed_by=source_of(answer.puzzle.problem))
         return self._witnessed(answer)
 
     def _refutation(self, answer: Answer) -> Verdict | None:
@@ -89,16 +90,17 @@ class Judge:
         return None
 
     def _wrong(self, answer: Answer, evidence: Evidence | None = None, missing: int = 0) -> Verdict:
-        truth = f"{len(self.known):,} valid {_boards(len(self.known))} found"
+        truth = f"{len(self.known):,} valid {_boards(answer, len(self.known))} found"
         if self.published is not None:
-            truth = f"there {_are(self.published)} {self.published:,} ({SOLUTIONS_SOURCE})"
+            source = source_of(answer.puzzle.problem)
+            truth = f"there {_are(self.published)} {self.published:,} ({source})"
         if answer.count and missing:
             missing = (self.published or len(self.known)) - answer.count
             truth += f": {missing:,} {_are(missing)} missing"
         return Verdict(answer, Status.WRONG, f"{_claim(answer)}, but {truth}", evidence=evidence)
 
     def _witnessed(self, answer: Answer) -> Verdict:
-        others = [witness for witness in self._witnesses if witness.witness != answer.builtin]
+        others = [witness for witness in self._witnesses if not witness.kin & answer.kin]
         # A listing has shown its boards, so it outweighs any bare number, even its own solver's.
         if listing := next((witness for witness in self._witnesses if witness.listed), None):
             if listing.count != answer.count:
@@ -137,8 +139,8 @@ def _are(count: int) -> str:
     return "is" if count == 1 else "are"
 
 
-def _boards(count: int) -> str:
-    return "board was" if count == 1 else "boards were"
+def _boards(answer: Answer, count: int) -> str:
+    return answer.puzzle.words.solution + (" was" if count == 1 else "s were")
 
 
 def _on_silence(answer: Answer) -> Verdict:

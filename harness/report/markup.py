@@ -9,7 +9,6 @@ from harness.report.screen import split_columns
 from harness.report.summary import Summary, conclusion, failures, ranking_table, remarks
 from harness.results.run import Run
 from harness.results.wording import short_names
-from solvers.notation.diagram import draw
 
 Rows = Sequence[Sequence[str]]
 
@@ -32,8 +31,8 @@ def markdown(run: Run) -> str:
         blocks.append(_code(failure.quotation))
         if failure.diagnosis:
             blocks.append(f"Likely cause: {markdown_text(failure.diagnosis)}")
-        if scene := failure.scene:
-            blocks += [f"{failure.caption}:", _code(draw(*scene).split("\n"))]
+        if drawing := failure.drawing():
+            blocks += [f"{failure.caption}:", _code(drawing)]
         blocks += map(markdown_text, failure.footnotes)
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -24,8 +24,7 @@ from harness.results.run import Result, Run
 from harness.results.status import Status
 from harness.results.verification import Verification
 from harness.results.wording import plus_minus
-from solvers.notation.diagram import abbreviate
-from solvers.notation.svg import draw_svg
+from solvers.modelling.source import QUEENS
 from solvers.notation.terminal import printable
 
 _MOST_DETAIL_ROWS = 20_000
@@ -58,7 +57,10 @@ def write_page(record: Run | Verification, path: Path) -> None:
     contents = _of_run(record) if isinstance(record, Run) else _of_verification(record)
     template = templates.get_template("run.html" if is_run else "verification.html")
     verdict, _, grounds = contents.pop("conclusion").partition(": ")
-    page = template.render(verdict=verdict, grounds=grounds, warnings=record.warnings, **contents)
+    problem = "N-Queens" if record.problem == QUEENS else record.problem
+    page = template.render(
+        problem=problem, verdict=verdict, grounds=grounds, warnings=record.warnings, **contents
+    )
     path.write_text(page, encoding="utf-8")
 
 
@@ -109,10 +111,11 @@ def _as_text(value: object) -> object:
 
 
 def _figure(failure: Explanation) -> Markup | None:
-    if (scene := failure.scene) is None:
-        return None
-    svg = draw_svg(*scene)
-    return Markup(svg) if svg else Markup("<pre>{}</pre>").format(abbreviate(*scene))
+    if svg := failure.picture():
+        return Markup(svg)
+    return (
+        Markup("<pre>{}</pre>").format("\n".join(lines)) if (lines := failure.drawing()) else None
+    )
 
 
 def _details(summary: Summary, labels: dict[str, str]) -> Iterator[Details]:

@@ -158,7 +158,8 @@ def _choose(summary: Summary) -> tuple[Chart, str, str]:
     if len({result.diagonals for result in summary.run.results} - {None}) > 1:
         return _transition, "excluded diagonals, d", "median time"
     if summary.by_size:
-        return _growth, "board size, n", "time"
+        is_a_model = any(puzzle.model for puzzle in summary.run.puzzles.values())
+        return _growth, "size, n" if is_a_model else "board size, n", "time"
     return _cactus, f"puzzles solved, of {len(summary.rows):,}", "time for each"
 
 

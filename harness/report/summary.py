@@ -86,6 +86,8 @@ class Summary:
     @property
     def title(self) -> str:
         puzzles = counted(len(self.run.puzzles) or len(self.rows), "puzzle")
+        if any(puzzle.model for puzzle in self.run.puzzles.values()):
+            puzzles += f" of {self.run.problem}"
         return f"{counted(len(self.solvers), 'solver')} on {puzzles}: {_TASKS[self.run.task]}"
 
     @property

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal
 
+from msgspec.structs import replace
+
 from harness.results.run import PuzzleRecord, Result, Run
 from harness.results.slowdown import Pace, Pair, paces
 from harness.results.status import Status
+from harness.results.wording import show_sizes
 from solvers.errors import InputError
 from solvers.notation.terminal import printable
 
@@ -75,7 +78,10 @@ def diff_runs(old: Run, new: Run, threshold: float = DEFAULT_THRESHOLD) -> Diff:
 def _matches(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]]:
     numbers: dict[PuzzleRecord, int] = {}
     before, after = (
-        {name: numbers.setdefault(record, len(numbers)) for name, record in run.puzzles.items()}
+        {
+            name: numbers.setdefault(replace(record, problem=""), len(numbers))  # a file may move
+            for name, record in run.puzzles.items()
+        }
         for run in (old, new)
     )
     # Several files may hold the same puzzle, so a namesake is preferred.
@@ -134,6 +140,9 @@ def _warnings(old: Run, new: Run) -> Iterator[str]:
                 f"the {subject} differ ({'; '.join(differences)}): "
                 "for a fair comparison, make both runs in the same way"
             )
+    models = [{p.n: p.model for p in run.puzzles.values()} for run in (old, new)]
+    if edited := [n for n, model in models[0].items() if models[1].get(n, model) != model]:
+        yield f"the problem's model differs at n={show_sizes(edited)}, so those are other puzzles"
     for age, run in (("old", old), ("new", new)):
         if not run.complete:
             yield f"the {age} run was cut short: finish it with --resume"

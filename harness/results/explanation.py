@@ -4,13 +4,15 @@ import textwrap
 from dataclasses import dataclass
 
 from harness.results.run import Evidence, PuzzleRecord
+from solvers.notation.arrays import describe_pairs, draw_arrays
 from solvers.notation.diagram import draw
+from solvers.notation.svg import draw_svg
 from solvers.notation.terminal import Look, printable
-from solvers.puzzle import Puzzle, Square
+from solvers.puzzle import Square
 
 _CAPTIONS = {
-    "invalid": "The invalid board",
-    "repeated": "The board that it gave more than once",
+    "invalid": "The invalid {}",
+    "repeated": "The {} that it gave more than once",
     "missing": "A solution that it missed",
 }
 
@@ -37,15 +39,32 @@ class Explanation:
 
     @property
     def caption(self) -> str:
-        return _CAPTIONS[self.evidence.kind] if self.evidence else "The puzzle"
+        noun = "solution" if self.puzzle and self.puzzle.model else "board"
+        return _CAPTIONS[self.evidence.kind].format(noun) if self.evidence else "The puzzle"
+
+    def drawing(self, look: Look | None = None) -> list[str]:
+        """The puzzle, the solution on it and the place of its fault, if that would help."""
+        if not (puzzle := self.puzzle):
+            return []
+        if not puzzle.model:
+            return draw(puzzle.to_puzzle(), *self._proof, look).split("\n")
+        arrays = puzzle.model.arrays
+        return [
+            *(draw_arrays(arrays, *self._proof, look) if self.evidence else ()),
+            *describe_pairs(arrays, "blocked", puzzle.blocked),
+            *describe_pairs(arrays, "placed", puzzle.placed),
+        ]
+
+    def picture(self) -> str | None:
+        """The same as SVG, if it is a board that is small enough."""
+        is_a_board = self.puzzle and not self.puzzle.model
+        return (
+            draw_svg(self.puzzle.to_puzzle(), *self._proof) if self.puzzle and is_a_board else None
+        )
 
     @property
-    def scene(self) -> tuple[Puzzle, tuple[int, ...], tuple[Square, ...]] | None:
-        """What to draw: the puzzle, a board on it, and the squares at fault."""
-        if self.puzzle is None:
-            return None
-        board, marked = (self.evidence.board, self.evidence.marked) if self.evidence else ((), ())
-        return self.puzzle.to_puzzle(), board, marked
+    def _proof(self) -> tuple[tuple[int, ...], tuple[Square, ...]]:
+        return (self.evidence.board, self.evidence.marked) if self.evidence else ((), ())
 
     def __str__(self) -> str:
         return "\n".join([printable(self.title), *self.body()])
@@ -55,8 +74,8 @@ class Explanation:
         lines = wrap(self.summary, width - 2) + [f"  {line}" for line in self.quotation]
         if self.diagnosis:
             lines += wrap(f"Likely cause: {self.diagnosis}", width - 2)
-        if scene := self.scene:
-            lines += ["", f"{self.caption}:", *draw(*scene, look).split("\n"), ""]
+        if drawing := self.drawing(look):
+            lines += ["", f"{self.caption}:", *drawing, ""]
         for footnote in self.footnotes:
             lines += wrap(footnote, width - 2)
         if self.reproduce:

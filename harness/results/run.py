@@ -3,36 +3,49 @@
 from typing import Literal, Self
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from harness.results.status import Exit, Status, exit_code
+from solvers.modelling.instance import Array
+from solvers.modelling.source import QUEENS
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle, Square, serialise
 
 FORMAT = 1
 
 
-class PuzzleRecord(Struct, frozen=True):
+class ModelRecord(Struct, frozen=True):
+    """Enough of a problem's model to show its solutions, and to notice an edit."""
+
+    digest: str
+    arrays: tuple[Array, ...]
+
+
+class PuzzleRecord(Struct, frozen=True, omit_defaults=True):
     """A puzzle's contents, with its squares sorted. This is also the project's puzzle file."""
 
     n: int
     blocked: tuple[Square, ...]
     placed: tuple[Square, ...]
+    problem: str = QUEENS
+    model: ModelRecord | None = None
 
     @classmethod
     def of(cls, puzzle: Puzzle) -> Self:
-        return cls(**serialise(puzzle))
+        instance = puzzle.instance
+        model = ModelRecord(instance.digest, instance.arrays) if instance else None
+        return cls(**serialise(puzzle), model=model)
 
     @property
     def plain(self) -> bool:
         return not self.blocked and not self.placed
 
     def to_puzzle(self) -> Puzzle:
-        return Puzzle(**asdict(self))
+        """This runs the problem's function, if it has one."""
+        return Puzzle(self.n, blocked=self.blocked, placed=self.placed, problem=self.problem)
 
 
 class Evidence(Struct, frozen=True):
-    """The board that proves a solver wrong. It has n columns, but some may be off the board."""
+    """The board that proves a solver wrong. It has its full length, but any values."""
 
     kind: Literal["invalid", "repeated", "missing"]
     board: tuple[int, ...]
@@ -112,7 +125,7 @@ class Run(Struct, frozen=True, kw_only=True):
     """All the results of one comparison, by puzzle and then by solver."""
 
     format: int = FORMAT
-    problem: Literal["queens"] = "queens"
+    problem: str = QUEENS
     task: Task
     complete: bool
     environment: Environment

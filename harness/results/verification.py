@@ -5,6 +5,7 @@ from msgspec import Struct
 from harness.results.explanation import Explanation
 from harness.results.run import FORMAT, Evidence, PuzzleRecord
 from harness.results.status import Exit, Status, exit_code
+from solvers.modelling.source import QUEENS
 from solvers.protocol import Task
 
 
@@ -62,6 +63,7 @@ class Verification(Struct, frozen=True, kw_only=True):
     complete: bool = True
     results: list[Grade]
     warnings: tuple[str, ...] = ()
+    problem: str = QUEENS
 
     @property
     def exit_code(self) -> Exit:

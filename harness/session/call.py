@@ -48,7 +48,7 @@ class Call:
         return replace(
             answer,
             witness=worker.spec.witness,
-            builtin=worker.spec.builtin,
+            kin=worker.spec.kin(self.puzzle),
             silence_means_none=self.silence_means_none,
             previous=previous,
             host=socket.gethostname(),

@@ -5,7 +5,6 @@ from functools import partial
 
 from harness.execute.worker import Limits, Worker
 from harness.judge.answer import Answer
-from harness.judge.queens.published import published_counts
 from harness.judge.verdict import judge_alone
 from harness.results.outcome import Outcome, Profile, Startup
 from harness.results.status import Status
@@ -57,7 +56,8 @@ class LoadedSolver:
         self.fingerprint = self.startup.fingerprint
         self._learn(self.startup.outcome)
         if self.profile.style != "protocol":
-            learn = partial(Worker.learn, counts=published_counts(), limits=limits)
+            known = self._session.problem.known()
+            learn = partial(Worker.learn, known=known, limits=limits)
             outcome = await self._session.jobs.run(self.spec, learn)
             self._learn(outcome)
             self._has_solved = self.profile.reading.proven

@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import SupportsIndex
+from typing import Any
 
 from harness.results.storage import as_saved
+from harness.session.problem import Problem
 from solvers.errors import InputError
 from solvers.notation.puzzle_files import NamedPuzzle, read_puzzles
 from solvers.puzzle import MAX_N, Puzzle, Square
@@ -24,30 +25,48 @@ _RANGE = re.compile(r"(-?\d{1,18})(?:(?:\.{2,3}|-)(-?\d{1,18}))?", re.ASCII)
 
 
 def gather_puzzles(
+    problem: Problem,
     puzzles: Sources | None,
     n: Numbers | None = None,
     block: Iterable[Square] = (),
     place: Iterable[Square] = (),
     diagonals: Numbers | None = None,
+    *,
+    or_usual: bool = False,
 ) -> list[NamedPuzzle]:
-    """The puzzles that the arguments name, each once, in order."""
+    """The puzzles that the arguments name, each once, in order, or if none `or_usual` ones."""
     sources = list(_each(puzzles))
     sources += [] if n is None else parse_numbers("--n", n, least=1)
+    if puzzles is None and n is None:
+        usual = problem.puzzles(None) if or_usual or not problem.source.builtin else []
+        is_single = usual and usual[0].instance and not usual[0].instance.sized
+        sources += [each.n for each in usual if or_usual or is_single]
     block, place = list(block), list(place)
     has_files = any(isinstance(source, str | os.PathLike) for source in sources)
     if diagonals is not None and not has_files:
         raise InputError("--diagonals needs a file of excluded diagonals: add --puzzles FILE")
-    if (block or place) and not any(isinstance(source, SupportsIndex) for source in sources):
+    sizes = [
+        _size(source) for source in sources if not isinstance(source, Puzzle | str | os.PathLike)
+    ]
+    if (block or place) and not sizes:
         raise InputError("--block and --place need a size: add --n, as in --n 8")
+    plain = {puzzle.n: puzzle for puzzle in problem.puzzles(sizes)}
     prefixes = None if diagonals is None else parse_numbers("--diagonals", diagonals, least=0)
 
     found: dict[str, NamedPuzzle] = {}
     for source in sources:
         if isinstance(source, str | os.PathLike):
-            some = [replace(p, name=as_saved(p.name)) for p in read_puzzles([source], prefixes)]
+            read = read_puzzles(
+                [source], prefixes, None if problem.expert.sizes else _of_size(problem)
+            )
+            some = [replace(each, name=as_saved(each.name)) for each in read]
+        elif isinstance(source, Puzzle):
+            if source.problem != problem.name:
+                raise InputError(f"a run has one problem, not {problem.name} and {source.problem}")
+            some = [NamedPuzzle(name_puzzle(source), source)]
         else:
-            puzzle = source if isinstance(source, Puzzle) else _sized(source, block, place)
-            some = [NamedPuzzle(name_puzzle(puzzle), puzzle, None)]
+            restricted = [_restricted(plain[source], block, place)] if source in plain else []
+            some = [NamedPuzzle(name_puzzle(each), each) for each in restricted]
         found |= {named.name: named for named in some}
     if not found:
         raise InputError("no puzzle is given: add --n 8 or --puzzles FILE")
@@ -81,12 +100,13 @@ def parse_numbers(flag: str, numbers: Numbers, least: int) -> list[int]:
 
 def name_puzzle(puzzle: Puzzle) -> str:
     """As in `n=8 block=0,1 place=3,3`."""
-    return " ".join(f"{flag}={';'.join(values)}" for flag, values in puzzle_flags(puzzle).items())
+    words = [f"{flag}={';'.join(values)}" for flag, values in puzzle_flags(puzzle).items()]
+    return " ".join(words if words and words[0][0] == "n" else [as_saved(puzzle.problem), *words])
 
 
 def puzzle_flags(puzzle: Puzzle) -> dict[str, list[str]]:
-    """The flags that give this puzzle, with their values."""
-    flags = {"n": [str(puzzle.n)]}
+    """The flags that give this puzzle of its problem, with their values."""
+    flags = {} if puzzle.instance and not puzzle.instance.sized else {"n": [str(puzzle.n)]}
     for flag, squares in (("block", puzzle.blocked), ("place", puzzle.placed)):
         if squares:
             flags[flag] = [f"{row},{column}" for row, column in sorted(squares)]
@@ -100,8 +120,24 @@ def _each(sources: Sources | None) -> Iterator[Source]:
         yield sources
 
 
-def _sized(n: int, block: list[Square], place: list[Square]) -> Puzzle:
+def problem_among(puzzles: Sources | None) -> str | None:
+    """That of the first `Puzzle`, if there is one."""
+    return next((each.problem for each in _each(puzzles) if isinstance(each, Puzzle)), None)
+
+
+def _of_size(problem: Problem) -> Callable[[int], Puzzle]:
+    return lambda n: problem.puzzles([n])[0]
+
+
+def _size(n: int) -> int:
     try:
-        return Puzzle(n, blocked=block, placed=place)
+        return Puzzle(n).n
+    except (TypeError, ValueError) as error:
+        raise InputError(str(error)) from None
+
+
+def _restricted(plain: Puzzle, block: Any, place: Any) -> Puzzle:
+    try:
+        return replace(plain, blocked=block, placed=place)
     except (TypeError, ValueError) as error:
         raise InputError(str(error)) from None

@@ -1,4 +1,4 @@
-"""What every workflow runs in: its limits, its jobs, its event loop and its autosave."""
+"""What every workflow runs in: its problem, limits, jobs, event loop and autosave."""
 
 import asyncio
 import math
@@ -19,7 +19,9 @@ from harness.execute.machine import core_count, safe_memory
 from harness.execute.worker import Limits
 from harness.results.storage import save
 from harness.session.observer import Observer
+from harness.session.problem import Problem
 from solvers.errors import InputError, whole_number
+from solvers.modelling.source import Named
 
 _INTERVAL_SECONDS = 0.5
 T = TypeVar("T")
@@ -62,6 +64,7 @@ class Session:
         memory: int | str | None = None,
         jobs: int | None = 1,
         scheduler: str | None = None,
+        problem: Named | None = None,
     ) -> None:
         """`None` means no time limit, a safe share of the memory, and every core."""
         self.local_jobs = core_count() if jobs is None else whole_number("--jobs", jobs, least=1)
@@ -76,6 +79,7 @@ class Session:
         )
         self.observer = observer or Observer()
         self.warnings: dict[str, None] = {}
+        self.problem = Problem(problem, self.limits, self.warn)
         self._scheduler = scheduler
         self._announced: set[str] = set()
 

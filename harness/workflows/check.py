@@ -10,8 +10,7 @@ from harness.execute.failures import explain_exception
 from harness.judge.answer import Answer
 from harness.judge.boards import Boards
 from harness.judge.checker import Checker
-from harness.judge.queens.diagnosis import diagnose
-from harness.judge.queens.published import published_counts
+from harness.judge.published import published_counts
 from harness.results.outcome import Outcome
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
@@ -19,7 +18,7 @@ from harness.results.verification import Grade
 from harness.session.judging import judge_answers
 from harness.session.session import Session
 from solvers.answers.bulk import Rows
-from solvers.answers.printout import Printout
+from solvers.answers.readers import Reader, reader_of
 from solvers.answers.reading import Malformed, Reading, Unreadable
 from solvers.protocol import GaveUp, Solution, Task
 from solvers.puzzle import Puzzle
@@ -32,8 +31,8 @@ def check(
 ) -> Grade:
     """Every board is checked, even for `first`: a bad one anywhere is a fault."""
     intake = _Intake(puzzle, session.limits.memory)
-    counts = published_counts() if puzzle.plain else None
-    printout = Printout(puzzle.n, task, reading, counts, intake.take_rows)
+    counts = published_counts(puzzle.problem) if puzzle.plain else None
+    printout = reader_of(puzzle, task, reading, counts, intake.take_rows)
     answer = intake.read(stream, printout, task)
     # Nothing here can show what a program means by silence, so it is never taken for "none".
     (verdict,) = session.run(lambda: judge_answers(session, [answer], []))
@@ -46,7 +45,7 @@ def check(
         message=verdict.message or _describe(answer, verdict.confirmed_by),
         counterexample=PuzzleRecord.of(puzzle) if wrong else None,
         tasks=(task,),
-        diagnosis=diagnose([verdict.clues]) if wrong else None,
+        diagnosis=session.problem.expert.diagnose([verdict.clues]) if wrong else None,
         evidence=verdict.evidence,
         notes=tuple(filter(None, [printout.reading.describe(), *unexplained])),
     )
@@ -56,11 +55,13 @@ class _Intake:
     """Hands boards to the checker in batches, and remembers the line of each."""
 
     def __init__(self, puzzle: Puzzle, memory: int) -> None:
-        self._n, self._lines = puzzle.n, array("Q")
-        self._checker = Checker(puzzle, memory, lambda at: f"the board on line {self._lines[at]:,}")
+        self._n, self._lines = puzzle.width, array("Q")
+        self._checker = Checker(
+            puzzle, memory, lambda at: f"the {puzzle.words.solution} on line {self._lines[at]:,}"
+        )
         self._batch: list[Solution] = []
 
-    def read(self, stream: BinaryIO, printout: Printout, task: Task) -> Answer:
+    def read(self, stream: BinaryIO, printout: Reader, task: Task) -> Answer:
         try:
             for line, board in printout.read(stream):
                 if self._checker.fault or self._checker.full:

@@ -14,7 +14,7 @@ from msgspec import structs
 
 from harness.execute.worker import Worker
 from harness.judge.answer import Answer
-from harness.judge.queens.published import CLASSES_SOURCE, published_classes
+from harness.judge.published import CLASSES_SOURCE, published_classes
 from harness.judge.verdict import Verdict, judge_alone
 from harness.results import storage
 from harness.results.checkpoint import Checkpoint, Count, PartRecord, Progress, open_checkpoint
@@ -159,10 +159,10 @@ class _Counting:
             report()
 
         report()
-        await _count_on_every_job(progress, solver, self._session, advanced)
+        await _count_on_every_job(named.puzzle, progress, solver, self._session, advanced)
 
     async def _judge(self, puzzle: Puzzle, number: int, spec: Spec) -> Verdict:
-        answer = Answer.without_boards("count", puzzle, Outcome(count=number))
+        answer = Answer.without_boards("count", puzzle, Outcome(count=number), spec)
         # A witness to a witness would only do the same long work again.
         return (await judge_answers(self._session, [answer], [], ask=not spec.witness))[0]
 
@@ -204,10 +204,14 @@ def _count_in(answer: Answer) -> int:
 
 
 async def _count_on_every_job(
-    progress: Progress, solver: LoadedSolver, session: Session, on_progress: Callable[[], None]
+    puzzle: Puzzle,
+    progress: Progress,
+    solver: LoadedSolver,
+    session: Session,
+    on_progress: Callable[[], None],
 ) -> None:
     """Fill in `progress.counts`, or raise `_PartFailed`."""
-    puzzle, slots = progress.puzzle.to_puzzle(), session.jobs.slots
+    slots = session.jobs.slots
     waiting = [index for index in range(len(progress.parts)) if index not in progress.counts]
     random.Random(0).shuffle(waiting)  # neighbours cost alike, which would skew the ETA
 

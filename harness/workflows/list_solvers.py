@@ -1,8 +1,11 @@
-"""`list`: the solvers that have a name, and whether each can run."""
+"""`list`: the solvers that have a name, and whether each can run; and the problems."""
 
 from dataclasses import dataclass, replace
+from importlib import import_module
 
+from harness.results.wording import show_sizes
 from solvers.loading.parsing import parse_spec
+from solvers.modelling.source import builtin_problems
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 from solvers.registry import Entry, entries
@@ -21,6 +24,7 @@ class Listing:
     builtin: bool
     install: str | None = None
     problem: str | None = None
+    """What is wrong with it."""
 
 
 def list_solvers(load_all: bool = False) -> list[Listing]:
@@ -36,6 +40,28 @@ def list_solvers(load_all: bool = False) -> list[Listing]:
             listing = _after_loading(entry, listing)
         listings.append(listing)
     return listings
+
+
+@dataclass(frozen=True)
+class ProblemListing:
+    name: str
+    description: str
+    sizes: str
+    """Those that are compared by default."""
+    published: str | None
+    """The source of its counts."""
+
+
+def list_problems() -> list[ProblemListing]:
+    from harness.judge.published import source_of
+
+    modules = {name: import_module(f"solvers.problems.{name}") for name in builtin_problems()}
+    return [
+        ProblemListing(
+            name, (each.__doc__ or "").split("\n")[0], show_sizes(each.SIZES), source_of(name)
+        )
+        for name, each in modules.items()
+    ]
 
 
 def _after_loading(entry: Entry, listing: Listing) -> Listing:

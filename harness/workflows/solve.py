@@ -24,8 +24,15 @@ class Solving:
     """Run `solutions` to its end, and then `verdict` says whether the solver stayed honest."""
 
     def __init__(
-        self, puzzle: Puzzle, solver: str | None, limit: int | None, unique: bool, session: Session
+        self,
+        puzzle: Puzzle,
+        solver: str | None,
+        limit: int | None,
+        unique: bool,
+        session: Session,
+        pool: Pool,
     ) -> None:
+        self._pool = pool
         self._puzzle, self._limit, self._unique, self._session = puzzle, limit, unique, session
         self._task: Task = "first" if limit == 1 else "all"
         self.solver = LoadedSolver(pick_one(solver, puzzle, self._task), session)
@@ -60,7 +67,7 @@ class Solving:
 
     def _batches(self) -> Generator[Boards, None, None]:
         """The worker's watcher runs in a thread, and keeps one batch ahead of the reader."""
-        solver, pool = self.solver, Pool(announce=self._session.announce)
+        solver, pool = self.solver, self._pool
         if not solver.spec.builtin:
             self._session.run(solver.load)
 
@@ -69,7 +76,7 @@ class Solving:
         def search(show: Callable[[Boards], None]) -> None:
             answers.append(pool.run(solver.spec, partial(self._call, show=show)))
 
-        yield from pull(search, pool.close, batch=1)
+        yield from pull(search, pool.interrupt, batch=1)
         self.verdict = judge_alone(*answers)
 
     def _call(self, worker: Worker, show: Callable[[Boards], None]) -> Answer:

@@ -39,6 +39,8 @@ def learn(
     shown = sizes_shown(_glimpse(samples[-1], options), options)
     counted = _size_by_total(asked.surveys[-1], counts, source) if len(samples) > 1 else []
     for size in dict.fromkeys([*list(shown)[:1], *counted]):
+        if all(sample.n == size for sample in samples):  # which is just what it was asked for
+            continue
         fixed = _Study(samples, options, counts, size)
         # Boards of the sizes that were asked for, however bad, make any others a mere demo.
         if not fixed.is_steady or (asked.shows_each_size and not same):

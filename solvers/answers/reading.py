@@ -1,10 +1,11 @@
 """How a solver's answers are read, where they go, and the two ways in which reading fails."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
 
 Gives = Literal["boards", "board", "count"]
 Shape = Literal["columns", "pairs", "grid"]
@@ -14,6 +15,21 @@ Role = Literal["answer", "steps", "echo", "sample", "trace"]
 LARGEST_COUNT = 10**60
 TELLING_SIZE = 4
 """Smaller boards teach nothing: at n=1, `1` could be a count, a column or a grid."""
+
+
+PROBES = (5, 6, 7)
+"""Quick for anyone. Their counts are all unlike, and fall before they rise, as no timing does."""
+
+
+class Known(NamedTuple):
+    """The puzzles that a solver is studied on, and the numbers of solutions by size."""
+
+    probes: Sequence[Puzzle]
+    counts: Mapping[int, int]
+
+    @classmethod
+    def of_queens(cls, counts: Mapping[int, int]) -> "Known":
+        return cls([Puzzle(n) for n in PROBES], counts)
 
 
 class Layout(Protocol):
@@ -73,6 +89,8 @@ class Reading:
     """The transcript of a faulty answer that it gave while it was being studied."""
 
     learnt: bool = False
+    of_values: bool = False
+    """Whether its solutions are plain integers, as for any problem but queens."""
     proven: bool = False
     """Whether it has given a valid board or a right total."""
     size: int | None = None
@@ -97,6 +115,9 @@ class Reading:
         verb = "returns" if self.via == "return" else "prints"
         if self.gives == "count":
             return f"{verb} a count" + ", and shows a sample" * bool(self.streams)
+        if self.of_values:
+            base = f" counted from {self.base}" * (self.base in (0, 1))
+            return f"{verb} {'one solution' if self.gives == 'board' else 'solutions'}{base}"
         grid = " as a grid" if self.gives == "board" else " as grids"
         shapes = {"columns": " as columns", "pairs": " as (row, column) pairs", "grid": grid}
         base = "" if self.base is None or self.shape == "grid" else f" counted from {self.base}"

@@ -1,4 +1,6 @@
-"""OR-Tools CP-SAT, a clause-learning constraint solver, on a tuned model or the textbook's.
+"""OR-Tools CP-SAT, a clause-learning constraint solver, on any problem.
+
+Queens has two models of its own, a tuned one and the textbook's. Others go through CPMpy.
 
 It learns from each dead end, which decides hard blocked boards. For listing, learning is mostly
 overhead, so the tuned search follows a fixed order and forgets its clauses early.
@@ -8,26 +10,35 @@ Cost: a variable per open square. With `workers` above 1, listing may lose or re
 
 from collections.abc import Callable, Generator
 from contextlib import closing
+from typing import Any
 
 from ortools.sat.python import cp_model
 
 from solvers.background import pull
 from solvers.engines import rehearse
+from solvers.engines.reformulation import Reformulation
 from solvers.errors import one_of, whole_number
+from solvers.modelling.source import file_of
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
 from solvers.remainder import Remainder
 
+Read = Callable[[cp_model.CpSolverSolutionCallback], Solution | None]
+"""Takes the solution from a callback, unless it has been taken before."""
+
 
 class CpSat:
     def __init__(self, *, model: str = "tuned", workers: int = 1) -> None:
-        self.model = one_of("model", model, MODELS)
+        is_a_file = file_of(str(model))
+        self.model = None if is_a_file else one_of("model", model, MODELS)
+        self.reformulation = Reformulation(model if is_a_file else None)
         self.workers = whole_number("workers", workers, 1, 256)
         self.stats = {"branches": 0, "conflicts": 0}
 
     def warm_up(self, task: Task, puzzle: Puzzle) -> None:
-        rehearse(CpSat)
+        rehearse(CpSat, "latin" if puzzle.instance or not self.model else puzzle.problem)
+        self.reformulation.prepare(puzzle)
 
     def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
         require_supported("cpsat", puzzle)
@@ -40,15 +51,17 @@ class CpSat:
 
     def _search(self, puzzle: Puzzle, *, listing: bool) -> Generator[Solution, None, None]:
         stats = self.stats = {"branches": 0, "conflicts": 0}
-        if (remainder := Remainder.of(puzzle)) is None:
+        solver, name = cp_model.CpSolver(), None if puzzle.instance else self.model
+        if not name:
+            model, read = _translated(*self.reformulation.model(puzzle), puzzle.width)
+        elif remainder := Remainder.of(puzzle):
+            model, read = _for_queens(remainder, name)
+        else:
             return
-        model, solver = cp_model.CpModel(), cp_model.CpSolver()
-        rows, columns = remainder.options, MODELS[self.model](model, remainder)
-        board = remainder.board
         solver.parameters.enumerate_all_solutions = listing
         solver.parameters.num_workers = self.workers
         solver.parameters.catch_sigint_signal = False  # or Ctrl-C looks like a finished search
-        if listing and self.model == "tuned":
+        if listing and name == "tuned":
             solver.parameters.search_branching = cp_model.FIXED_SEARCH
             solver.parameters.use_sat_inprocessing = False
             solver.parameters.clause_cleanup_period = 100
@@ -57,7 +70,8 @@ class CpSat:
         def search(emit: Callable[[Solution], None]) -> None:
             class Report(cp_model.CpSolverSolutionCallback):
                 def on_solution_callback(self) -> None:
-                    emit(board(zip(rows, map(self.value, columns), strict=True)))
+                    if solution := read(self):
+                        emit(solution)
 
             status = solver.solve(model, Report())
             stats.update(branches=solver.num_branches, conflicts=solver.num_conflicts)
@@ -65,6 +79,30 @@ class CpSat:
                 raise RuntimeError(f"CP-SAT stopped unfinished: {solver.status_name(status)}")
 
         yield from pull(search, solver.stop_search)
+
+
+def _translated(model: Any, variables: list[Any], width: int) -> tuple[cp_model.CpModel, Read]:
+    """CPMpy's translation. The helpers that it adds must not repeat a solution; the model's may."""
+    import cpmpy as cp
+
+    engine = cp.SolverLookup.get("ortools", model)
+    own = engine.solver_vars(variables)
+    has_helpers, seen = len(engine.ort_model.proto.variables) > len(own), set()
+
+    def read(found: cp_model.CpSolverSolutionCallback) -> Solution | None:
+        if (values := tuple(map(found.value, own))) in seen:
+            return None
+        if has_helpers:
+            seen.add(values)
+        return values[:width]
+
+    return engine.ort_model, read
+
+
+def _for_queens(remainder: Remainder, name: str) -> tuple[cp_model.CpModel, Read]:
+    model, rows, board = cp_model.CpModel(), remainder.options, remainder.board
+    columns = MODELS[name](model, remainder)
+    return model, lambda found: board(zip(rows, map(found.value, columns), strict=True))
 
 
 def textbook(model: cp_model.CpModel, remainder: Remainder) -> list[cp_model.LinearExpr]:

@@ -1,19 +1,22 @@
-"""python-constraint, a backtracking constraint solver, with a variable per free row.
+"""python-constraint, a backtracking constraint solver, with a function for each scope.
 
-The textbook model has a function for each pair of rows, which forward checking calls on every value
-left. The tuned model has one constraint that knows which three columns a queen attacks in a row.
+For queens it has a variable per free row. The textbook model has a function for each pair of rows,
+which forward checking calls on every value left. The tuned model has one constraint that knows
+which three columns a queen attacks in a row.
 
 Cost: O(k) domain updates per queen placed, for k free rows, where the textbook makes O(k²) calls.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from itertools import combinations
 from typing import Any
 
 import constraint
 
+from solvers.engines import rehearse
 from solvers.errors import one_of
-from solvers.protocol import Solution
+from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
 from solvers.remainder import Remainder
@@ -23,6 +26,10 @@ class PyConstraint:
     def __init__(self, *, model: str = "tuned") -> None:
         self.model = one_of("model", model, ("tuned", "textbook"))
         self.stats: dict[str, int] = {}
+
+    def warm_up(self, task: Task, puzzle: Puzzle) -> None:
+        if puzzle.instance:
+            rehearse(PyConstraint, "latin")
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         require_supported("pyconstraint", puzzle)
@@ -36,10 +43,22 @@ class PyConstraint:
 
     def _search(self, puzzle: Puzzle, problem: Any) -> Iterator[Solution]:
         stats = self.stats = {"solutions": 0}  # the library keeps no figures of its own
+        search = (
+            _any_problem(puzzle, problem)
+            if puzzle.instance
+            else self._queens(puzzle, problem, stats)
+        )
+        with closing(search):
+            for solution in search:
+                stats["solutions"] += 1
+                yield solution
+
+    def _queens(
+        self, puzzle: Puzzle, problem: Any, stats: dict[str, int]
+    ) -> Generator[Solution, None, None]:
         if (remainder := Remainder.of(puzzle)) is None:
             return
         if not remainder.options:  # to the library, a problem without variables has no solution
-            stats["solutions"] += 1
             yield remainder.board([])
             return
         # Variables are numbered in the order to try them, which is how the library breaks ties.
@@ -53,8 +72,21 @@ class PyConstraint:
             for (one, row), (other, lower) in combinations(enumerate(rows), 2):
                 problem.addConstraint(_apart(lower - row), (one, other))
         for found in problem.getSolutionIter():
-            stats["solutions"] += 1
             yield remainder.board((rows[variable], column) for variable, column in found.items())
+
+
+def _any_problem(puzzle: Puzzle, problem: Any) -> Generator[Solution, None, None]:
+    from solvers.network import Network  # which imports CPMpy
+
+    network = Network.of(puzzle)
+    if not all(network.domains):  # the library refuses an empty domain
+        return
+    for variable, values in enumerate(network.domains):
+        problem.addVariable(variable, list(values))
+    for each in network.constraints:
+        problem.addConstraint(lambda *values, holds=each.holds: holds(values), each.scope)
+    for found in problem.getSolutionIter():
+        yield tuple(map(found.__getitem__, range(puzzle.width)))
 
 
 def _apart(gap: int) -> Callable[[int, int], bool]:

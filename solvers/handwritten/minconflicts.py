@@ -15,6 +15,7 @@ from random import Random
 from solvers.errors import whole_number
 from solvers.protocol import GaveUp, Solution
 from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
 
 MOST_STEPS = 500_000
 TRIES = 50
@@ -28,6 +29,7 @@ class MinConflicts:
         self.stats = {"steps": 0}
 
     def first(self, puzzle: Puzzle) -> Solution | None:
+        require_supported("minconflicts", puzzle)
         self.stats = {"steps": 0}
         if not all(puzzle.columns(row) for row, _ in puzzle.placed):
             return None  # a placed queen is blocked or attacked, which no search can mend

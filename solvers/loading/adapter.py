@@ -1,13 +1,13 @@
 """A function of n or a program behind the protocol's methods, for callers of `solvers.get`."""
 
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
 from solvers.answers.layouts import is_solution
+from solvers.answers.reading import PROBES, Known
 from solvers.loading.driver import Driver
-from solvers.loading.ways import PROBES
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 
@@ -19,7 +19,7 @@ class Adapter:
 
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
-        self._learn = cache(lambda: driver.learn({n: _count(n) for n in PROBES}, _PROBE_SECONDS))
+        self._studied_on: str | None = None
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         return iter(self._ask("all", puzzle)[0])
@@ -33,7 +33,9 @@ class Adapter:
 
     def _ask(self, task: Task, puzzle: Puzzle) -> tuple[list[Solution], int | None]:
         collector = _Collector()
-        self._learn()
+        if self._studied_on != puzzle.problem:
+            self._driver.learn(_known(puzzle), _PROBE_SECONDS)
+            self._studied_on = puzzle.problem
         self._driver.prepare(task, puzzle)
         reply = self._driver.answer(task, puzzle, collector)
         return collector.boards, reply.count
@@ -54,6 +56,12 @@ class _Collector:
 
     def array(self, boards: Any) -> None:
         self.boards.extend(map(tuple, boards.tolist()))
+
+
+def _known(puzzle: Puzzle) -> Known:
+    if puzzle.instance:
+        return Known([replace(puzzle, blocked=frozenset(), placed=frozenset())], {})
+    return Known.of_queens({n: _count(n) for n in PROBES})
 
 
 def _count(n: int) -> int:

@@ -11,6 +11,7 @@ from typing import Any, Literal, Protocol, cast
 
 from solvers.answers.reading import (
     LARGEST_COUNT,
+    Known,
     Malformed,
     Reading,
     Reply,
@@ -46,8 +47,8 @@ class Driver(Protocol):
     def own_tasks(self) -> tuple[Task, ...]:
         """Those of `tasks` with code of their own, which each need testing."""
 
-    def learn(self, counts: Mapping[int, int], seconds: float) -> None:
-        """Settle `reading` by trial runs of up to `seconds`, given the counts of plain boards."""
+    def learn(self, known: Known, seconds: float) -> None:
+        """Settle `reading` by trial runs of up to `seconds` each."""
 
     def prepare(self, task: Task, puzzle: Puzzle) -> None:
         """Do whatever must precede `answer` and is not the solver's time."""
@@ -86,7 +87,7 @@ class ProtocolDriver:
     def tasks(self) -> tuple[Task, ...]:
         return TASKS if "all" in self.own_tasks else self.own_tasks
 
-    def learn(self, counts: Mapping[int, int], seconds: float) -> None:
+    def learn(self, known: Known, seconds: float) -> None:
         pass
 
     def prepare(self, task: Task, puzzle: Puzzle) -> None:

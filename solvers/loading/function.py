@@ -14,7 +14,7 @@ from solvers.loading.choosing import Candidate
 from solvers.loading.ways import Listener
 from solvers.puzzle import Puzzle
 
-_PUZZLE_PARTS = ("n", "columns", "blocked", "placed")
+_PUZZLE_PARTS = ("n", "columns", "blocked", "placed", "domains", "model")
 
 
 class FunctionCall:

@@ -2,14 +2,14 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from solvers.answers import prose
-from solvers.answers.layouts import is_solution
-from solvers.answers.printout import Numbered, Printout
-from solvers.answers.reading import Malformed, Reading, Reply, Sink, Unreadable, mismatch
+from solvers.answers.printout import Numbered
+from solvers.answers.readers import looks_right, reader_of
+from solvers.answers.reading import Known, Malformed, Reading, Reply, Sink, Unreadable, mismatch
 from solvers.loading.console import echo
 from solvers.loading.driver import Style
 from solvers.loading.spec import Spec, several
@@ -53,8 +53,8 @@ class InferredDriver:
     def own_tasks(self) -> tuple[Task, ...]:
         return self.tasks[:1]
 
-    def learn(self, counts: Mapping[int, int], seconds: float) -> None:
-        trial = Prober(self._options, counts, seconds, self._source).choose(self._ways)
+    def learn(self, known: Known, seconds: float) -> None:
+        trial = Prober(self._options, known, seconds, self._source).choose(self._ways)
         if not isinstance(trial, Trial):
             raise several(self._spec, trial)
         if self._failure and not trial.right and not (trial.way.is_program and trial.reading.gives):
@@ -65,7 +65,8 @@ class InferredDriver:
         self.reading = replace(reading, way=trial.way.note)
         if not reading.learnt or reading.refusal:
             return
-        failure = next(filter(self._is_faulty, trial.transcripts), None)
+        probed = zip(known.probes, trial.transcripts, strict=False)
+        failure = next((each for probe, each in probed if self._is_faulty(probe, each)), None)
         self.reading = replace(self.reading, failure=failure)
         # An exit status means nothing from a program that also gives it with a right answer.
         statuses = {each.ending for each in trial.transcripts if isinstance(each.ending, int)}
@@ -81,7 +82,11 @@ class InferredDriver:
         run, self._run = self._run or self._way.prepare(), None
         failure = self.reading.failure
         # A solver that is wrong now and then does not get to try again.
-        if isinstance(failure, Transcript) and puzzle == Puzzle(self.reading.size or failure.n):
+        if (
+            isinstance(failure, Transcript)
+            and puzzle.plain
+            and puzzle.n == (self.reading.size or failure.n)
+        ):
             run = _replay(failure)
         return _Answering(puzzle, task, self.reading, sink).run(run)
 
@@ -91,7 +96,7 @@ class InferredDriver:
 
     def _require(self, task: Task, puzzle: Puzzle) -> None:
         if not (puzzle.plain or self.takes_puzzles):
-            raise Unsupported("it takes only n, so it does plain boards only")
+            raise Unsupported(f"it takes only n, so it does plain {puzzle.words.solution}s only")
         if self.reading.size not in (None, puzzle.n):
             raise Unsupported(f"n={self.reading.size} only: it solves that whatever it is asked")
         if self.reading.refusal:
@@ -99,17 +104,18 @@ class InferredDriver:
         if task not in self.tasks:
             raise mismatch(self.reading)
 
-    def _is_faulty(self, transcript: Transcript) -> bool:
+    def _is_faulty(self, probe: Puzzle, transcript: Transcript) -> bool:
         sample = transcript.sample(self.reading.via)
         if not sample.whole or len(sample.text) > _LONGEST_KEPT_FAILURE:
             return False
-        printout = Printout(self.reading.size or sample.n, self.tasks[0], self.reading)
+        probe = replace(probe, n=self.reading.size or probe.n)
+        printout = reader_of(probe, self.tasks[0], self.reading)
         with suppress(Unreadable, GaveUp):
             try:
                 boards = [board for _, board in (*printout.feed(sample.text), *printout.finish())]
             except Malformed:
                 return True
-            return len(set(filter(is_solution, boards))) < len(boards)
+            return len({board for board in boards if looks_right(probe, board)}) < len(boards)
         return False
 
 
@@ -129,7 +135,7 @@ class _Answering:
         self.start, self.stop = sink.start, sink.stop
         self._puzzle, self._task, self._reading, self._sink = puzzle, task, reading, sink
         on_rows = None if task == "first" else lambda rows: sink.array(rows.boards)
-        self._printout, self._stdout = Printout(puzzle.n, task, reading, None, on_rows), sys.stdout
+        self._printout, self._stdout = reader_of(puzzle, task, reading, None, on_rows), sys.stdout
         self._first: Solution | None = None
         self._failure: BaseException | None = None
         self._satisfied = self._returned_none = self.reused_board = False
@@ -181,7 +187,11 @@ class _Answering:
     def _deliver(self, boards: Iterable[Numbered]) -> None:
         for _, board in boards:
             # One that gives a single board is heard out, as what follows may contradict it.
-            if self._task != "first" or self._first in (None, board) or not is_solution(board):
+            if (
+                self._task != "first"
+                or self._first in (None, board)
+                or not looks_right(self._puzzle, board)
+            ):
                 self._sink.board(board)
             self._first = self._first or board
             if self._task == "first" and self._reading.gives != "board":

@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -31,8 +31,9 @@ from solvers.loading.sources import (
     with_imports,
 )
 from solvers.loading.spec import Spec, check_options, parameters, split_reading
+from solvers.modelling.source import QUEENS, file_of
 from solvers.protocol import Unsupported
-from solvers.registry import BUILTINS, Entry, lookup, plugins
+from solvers.registry import BUILTINS, Entry, Problems, lookup, plugins
 
 
 class Builtin(Spec):
@@ -55,6 +56,22 @@ class Builtin(Spec):
     def loaded_files(self) -> list[Path]:
         module = self.entry.target.partition(":")[0]
         return sorted(imported_from(module) | package_files(module))
+
+    def problems(self, driver: Driver) -> Problems:
+        return self.entry.problems
+
+    def files(self) -> set[Path]:
+        return with_imports((file, file.parent) for file in self.paths().values())
+
+    def paths(self) -> dict[str, Path]:
+        return files_among(filter(None, [file_of(self.model_file or "")]))
+
+    def with_paths(self, places: Mapping[str, str]) -> Self:
+        if not (self.model_file and places):
+            return self
+        ((here, there),) = places.items()
+        moved = there + self.model_file.removeprefix(here)
+        return replace(self, options=self.options | {"model": moved})
 
     def _import(self) -> Any:
         module, _, name = self.entry.target.partition(":")
@@ -89,6 +106,14 @@ class Plugin(Spec):
         from solvers.loading.python import load_plugin
 
         return load_plugin(self, self.entry.target)
+
+    def problems(self, driver: Driver) -> Problems:
+        """As its solver declares, or else the function or the module of its entry point."""
+        name, _, member = self.entry.target.partition(":")
+        module = sys.modules[name]
+        holders = getattr(driver, "solver", None), getattr(module, member, None), module
+        declared = (getattr(holder, "problems", None) for holder in holders)
+        return next((each for each in declared if isinstance(each, str | Collection)), (QUEENS,))
 
     def loaded_files(self) -> list[Path]:
         package = re.split("[.:]", self.entry.target)[0]
@@ -199,22 +224,8 @@ class PythonObject(Spec):
 
     @classmethod
     def of(cls, solver: object) -> Self:
-        import cloudpickle
-
         name = getattr(solver, "__name__", type(solver).__name__)
-        module = sys.modules.get(getattr(solver, "__module__", None) or "")
-        # A test module, say, may have been imported from a place where a worker would not look.
-        stranded = module and not PathFinder.find_spec(module.__name__.partition(".")[0])
-        try:
-            if stranded:
-                cloudpickle.register_pickle_by_value(module)
-            return cls(name, name, text=name, pickled=cloudpickle.dumps(solver))
-        except Exception as error:
-            message = f"{name} cannot be sent to a worker ({error}): put it in a file"
-            raise InputError(message) from error
-        finally:
-            if stranded:
-                cloudpickle.unregister_pickle_by_value(module)
+        return cls(name, name, text=name, pickled=pickled_whole(solver, solver, name))
 
     def load(self) -> Driver:
         from solvers.loading.python import load_object
@@ -312,3 +323,23 @@ def _printing_options(spec: Spec) -> Reading:
     if (options := split_reading(spec)[0]).via == "return":
         raise InputError(f"bad option via=return in {spec.text}: a program can only print")
     return options
+
+
+def pickled_whole(message: object, code: object, name: str) -> bytes:
+    """A message that holds the user's `code`, for a process that may not be able to import it."""
+    import cloudpickle
+
+    module = sys.modules.get(getattr(code, "__module__", None) or "")
+    # A test module, say, may have been imported from a place where a worker would not look.
+    stranded = module and not PathFinder.find_spec(module.__name__.partition(".")[0])
+    try:
+        if stranded:
+            cloudpickle.register_pickle_by_value(module)
+        return bytes(cloudpickle.dumps(message))
+    except Exception as error:
+        raise InputError(
+            f"{name} cannot be sent to a worker ({error}): put it in a file"
+        ) from error
+    finally:
+        if stranded:
+            cloudpickle.unregister_pickle_by_value(module)

@@ -11,7 +11,9 @@ from typing import Any, ClassVar, Self
 from solvers.answers.reading import Reading, Unreadable
 from solvers.errors import InputError, suggest
 from solvers.loading.driver import Driver
-from solvers.registry import Entry
+from solvers.modelling.source import file_of
+from solvers.puzzle import Puzzle
+from solvers.registry import Entry, Problems
 
 Option = str | int | float | bool | None
 
@@ -61,6 +63,22 @@ class Spec:
     def witness(self) -> str | None:
         """Its name, if it is a complete built-in solver with default options."""
         return entry.name if (entry := self.entry) and entry.complete and not self.options else None
+
+    @property
+    def model_file(self) -> str | None:
+        """The other model of the problem that it solves, as `FILE.py` or `FILE.py:function`."""
+        model = str(self.options.get("model"))
+        return model if self.builtin and file_of(model) else None
+
+    def kin(self, puzzle: Puzzle) -> frozenset[str]:
+        """A built-in solver's name and translator. No witness that shares one confirms it."""
+        if not (self.entry and self.builtin):
+            return frozenset()
+        return self.entry.kin(puzzle, has_model_file=bool(self.model_file))
+
+    def problems(self, driver: Driver) -> Problems:
+        """Those that it may be given, once this process has loaded it."""
+        return "any"
 
     @property
     def is_traceable(self) -> bool:

@@ -8,7 +8,7 @@ import os
 import pickle
 import select
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -17,12 +17,10 @@ from typing import IO, Protocol
 from solvers.answers import prose
 from solvers.answers.learning import learn
 from solvers.answers.lines import Lines
-from solvers.answers.reading import Clock, Malformed, Reading, Unreadable
+from solvers.answers.reading import Clock, Known, Malformed, Reading, Unreadable
 from solvers.answers.survey import Sample
+from solvers.answers.values import learn_values
 from solvers.puzzle import Puzzle
-
-PROBES = (5, 6, 7)
-"""Quick for anyone. Their counts are all unlike, and fall before they rise, as no timing does."""
 
 _MOST_RECORDED = 1 << 21
 _ENOUGH_OF_A_FLOOD = 1 << 17
@@ -111,12 +109,11 @@ class Trial:
 
 
 class Prober:
-    """`counts` are the numbers of solutions by size, and `seconds` is the limit on each run."""
+    """`seconds` is the limit on each run."""
 
-    def __init__(
-        self, options: Reading, counts: Mapping[int, int], seconds: float, source: str
-    ) -> None:
-        self._options, self._counts, self._seconds, self._source = options, counts, seconds, source
+    def __init__(self, options: Reading, known: Known, seconds: float, source: str) -> None:
+        self._options, self._seconds, self._source = options, seconds, source
+        self._probes, self._counts = known
 
     def choose(self, ways: Sequence[Way]) -> Trial | list[str]:
         """The way that stands for the solver, or the names of several solvers."""
@@ -142,16 +139,16 @@ class Prober:
 
     def _try(self, way: Way) -> Trial | None:
         transcripts: list[Transcript] = []
-        for n in PROBES:
-            transcripts.append(record(way, n, self._seconds))
+        for puzzle in self._probes:
+            transcripts.append(record(way, puzzle, self._seconds))
             if transcripts[-1].ending is None:
                 break
-            if way.retry and n == PROBES[0] and not self._study(way, transcripts).right:
+            if way.retry and len(transcripts) == 1 and not self._study(way, transcripts).right:
                 return None
         return self._study(way, transcripts)
 
     def _is_right(self, way: Way, size: int | None) -> bool:
-        trial = self._study(way, [record(way, size or 0, self._seconds)])
+        trial = self._study(way, [record(way, Puzzle(size or 1), self._seconds)])
         return trial.right and not trial.reading.size
 
     def _study(self, way: Way, transcripts: Sequence[Transcript]) -> Trial:
@@ -159,18 +156,28 @@ class Prober:
 
         def by(via: str) -> Trial:
             samples = [each.sample(via) for each in transcripts]
-            lesson = learn(samples, replace(self._options, via=via), self._counts, self._source)  # type: ignore[arg-type]
-            return Trial(way, transcripts, lesson.reading)
+            options = replace(self._options, via=via)  # type: ignore[arg-type]
+            if self._probes[0].instance:
+                return Trial(
+                    way, transcripts, learn_values(samples, self._probes, options, self._counts)
+                )
+            return Trial(
+                way, transcripts, learn(samples, options, self._counts, self._source).reading
+            )
 
         if self._options.via or not any(each.returned for each in transcripts):
             return by(self._options.via or ("print" if way.is_program else "both"))
         returned = by("return")
-        if returned.reading.streams or not any(each.printed.strip() for each in transcripts):
+        if _shows_boards(returned.reading) or not any(each.printed.strip() for each in transcripts):
             return returned
         both = by("both")
-        prints_boards = both.reading.streams or both.reading.refusal
+        prints_boards = _shows_boards(both.reading) or both.reading.refusal
         is_enough = returned.reading.gives and returned.right >= both.right
         return returned if is_enough and not prints_boards else both
+
+
+def _shows_boards(reading: Reading) -> bool:
+    return reading.gives in ("board", "boards") if reading.of_values else bool(reading.streams)
 
 
 def _is_most_telling(trial: Trial) -> tuple[bool, ...]:
@@ -190,19 +197,19 @@ def _is_worth_trying(
     return not (fixed and way.helper) and (not held or held.way.name in way.through)
 
 
-def record(way: Way, n: int, seconds: float) -> Transcript:
+def record(way: Way, puzzle: Puzzle, seconds: float) -> Transcript:
     """Run a solver in a fork, from which neither its state nor its crash can reach us."""
     from solvers.loading.process_tree import ProcessTree
 
     try:
         run = way.prepare()
     except Exception as error:
-        return Transcript(n, "", "", error)
+        return Transcript(puzzle.n, "", "", error)
     with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as returned:
         reader, writer = os.pipe()
         if not (pid := os.fork()):
             try:
-                os.write(writer, pickle.dumps(_ending(run, n, _Recording(printed, returned))))
+                os.write(writer, pickle.dumps(_ending(run, puzzle, _Recording(printed, returned))))
             finally:
                 os._exit(0)
         os.close(writer)
@@ -219,16 +226,19 @@ def record(way: Way, n: int, seconds: float) -> Transcript:
             for file in (printed, returned)
         )
         return Transcript(
-            n, next(texts), next(texts), pickle.loads(said) if said else Unreadable("it died")
+            puzzle.n,
+            next(texts),
+            next(texts),
+            pickle.loads(said) if said else Unreadable("it died"),
         )
 
 
-def _ending(run: Run, n: int, recording: "_Recording") -> int | Exception | None:
+def _ending(run: Run, puzzle: Puzzle, recording: "_Recording") -> int | Exception | None:
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     with suppress(Enough):
         try:
-            return run(Puzzle(n), recording)
+            return run(puzzle, recording)
         except (Exception, SystemExit) as error:
             return Malformed("") if isinstance(error, Malformed) else Unreadable("")
     return 0 if recording.lines.over else None

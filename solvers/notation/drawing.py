@@ -1,11 +1,13 @@
 """Streams of solutions, written in each format that `solve` offers."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TextIO
 
 from solvers.errors import InputError, one_of
+from solvers.modelling.instance import Array
+from solvers.notation.arrays import draw_arrays
 from solvers.notation.diagram import arrange, chequered, legend
 from solvers.notation.svg import sheet
 from solvers.notation.terminal import Look
@@ -25,7 +27,9 @@ def default_format(n: int) -> str:
 def check_format(puzzle: Puzzle, format: str) -> None:
     """Refuse an unknown format, or one that cannot show so large a board."""
     one_of("format", format, FORMATS)
-    if puzzle.n > _LARGEST.get(format, puzzle.n):
+    if puzzle.instance and format in _LARGEST.keys() - {"board"}:
+        raise InputError(f"--format {format} is only for queens: use board, list or json")
+    if not puzzle.instance and puzzle.n > _LARGEST.get(format, puzzle.n):
         raise InputError(
             f"n={puzzle.n} is too large for --format {format}, "
             f"which draws up to n={_LARGEST[format]}: use --format list"
@@ -47,6 +51,8 @@ def write_boards(puzzle: Puzzle, boards: Iterable[Solution], format: str, out: T
 
 def _texts(puzzle: Puzzle, boards: Iterable[Solution], format: str, look: Look) -> Iterator[str]:
     match format:
+        case "board" if puzzle.instance:
+            return _in_their_shape(puzzle.instance.arrays, boards)
         case "board":
             return _chequered_boards(puzzle, boards, look)
         case "dots":
@@ -61,6 +67,12 @@ def _texts(puzzle: Puzzle, boards: Iterable[Solution], format: str, look: Look) 
             return (f"[{', '.join(map(str, board))}]\n" for board in boards)
         case _:
             return sheet(puzzle, list(boards))
+
+
+def _in_their_shape(arrays: Sequence[Array], solutions: Iterable[Solution]) -> Iterator[str]:
+    for number, solution in enumerate(solutions, 1):
+        lines = [f"Solution {number}", *draw_arrays(arrays, solution, whole=True)]
+        yield "\n" * (number > 1) + "".join(f"{line}\n" for line in lines)
 
 
 def _row_of(n: int, *, empty: str, queen: str) -> Callable[[int], str]:

@@ -81,6 +81,8 @@ def _read_field(
 ) -> None:
     line, name = tokens.line, tokens.name()
     known = ["n", *(name for group in groups for name in group)]
+    if name == "problem":
+        raise Misread(line, "this is a puzzle of another problem than queens: add --problem")
     if name not in known:
         raise Misread(line, f"unknown key {name[:30]!r}: {suggest(name[:30], known)}")
     if name in fields:

@@ -1,13 +1,14 @@
 """Puzzles from files and folders. A file's format is told from its text, never from its name."""
 
 import io
+import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from solvers.errors import InputError
+from solvers.errors import InputError, suggest
 from solvers.notation.decoding import open_text
 from solvers.notation.puzzle_data import Contents, read_assignments, read_facts, read_json
 from solvers.notation.puzzle_picture import drawn_rows, read_picture, without_comments
@@ -28,6 +29,7 @@ _NOT_A_PUZZLE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_JSON_KEYS = ("n", "blocked", "placed", "problem", "model")
 _SURELY_DATA = re.compile(r'\[\s*\[|\{\s*"|\b(?:num|board|block)\([0-9]', re.IGNORECASE)
 
 
@@ -40,15 +42,22 @@ class NamedPuzzle:
 
 
 def read_puzzles(
-    paths: Iterable[str | os.PathLike[str]], diagonals: Sequence[int] | None = None
+    paths: Iterable[str | os.PathLike[str]],
+    diagonals: Sequence[int] | None = None,
+    of_size: Callable[[int], Puzzle] | None = None,
 ) -> list[NamedPuzzle]:
     """Read each file, and each folder in natural order, or raise a one-line `InputError`.
 
     With `diagonals`, every file must be a family of excluded diagonals, and gives one puzzle for
-    each number: that with so many of its diagonals.
+    each number: that with so many of its diagonals. With `of_size`, which gives the plain puzzles
+    of another problem than queens, every file must be the project's JSON.
     """
+    if of_size and diagonals is not None:
+        raise InputError("--diagonals is only for queens")
     try:
         files = dict.fromkeys(file for path in paths for file in _files(os.fspath(path)))
+        if of_size:
+            return [NamedPuzzle(file, _of_a_model(file, of_size)) for file in files]
         return [puzzle for file in files for puzzle in _puzzles(file, diagonals)]
     except OSError as error:
         raise _refusal(str(error.filename), f"cannot be read: {error.strerror}") from None
@@ -96,6 +105,22 @@ def _puzzles(file: str, diagonals: Sequence[int] | None) -> Iterator[NamedPuzzle
         if not 0 <= d <= len(family):
             raise _refusal(file, f"it has {len(family)} diagonals, so --diagonals cannot be {d}")
         yield NamedPuzzle(f"{name}@{d}", _banning(file, n, family[:d]), d)
+
+
+def _of_a_model(file: str, of_size: Callable[[int], Puzzle]) -> Puzzle:
+    try:
+        fields = json.loads(_text(file))
+        if not isinstance(fields, dict) or "n" not in fields:
+            raise ValueError('it must be JSON such as {"n": 4, "blocked": [[0, 1]], "placed": []}')
+        if unknown := sorted(fields.keys() - _JSON_KEYS):
+            raise ValueError(f"unknown key {unknown[0][:30]!r}: {suggest(unknown[0], _JSON_KEYS)}")
+        pairs = {role: fields.get(role, ()) for role in ("blocked", "placed")}
+        return replace(of_size(Puzzle(fields["n"]).n), **pairs)
+    except json.JSONDecodeError as error:
+        cause = f"puzzles of any problem but queens are JSON ({error.msg})"
+        raise _refusal(f"{file}, line {error.lineno}", cause) from None
+    except (TypeError, ValueError, RecursionError) as error:
+        raise _refusal(file, str(error)) from None
 
 
 def _text(file: str) -> str:

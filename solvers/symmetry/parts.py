@@ -5,13 +5,16 @@ checkpoint refers to them by position.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
 
 from solvers.puzzle import Puzzle, Square
 from solvers.symmetry import centre_lines
 
 _ENOUGH_PARTS = 256
+_MOST_PARTS_OF_A_MODEL = 64  # each has to be translated for the engine again
 _FEW_ROWS = 8  # with no more left than this, a part is quicker to count than to send
 _LARGEST_BY_ORBITS = 32  # the orbits grow as n⁴
 _LARGEST = 128  # every part repeats the puzzle, which may have n² blocks
@@ -31,6 +34,8 @@ class Part:
 def split(puzzle: Puzzle) -> list[Part]:
     """At least one part. Their counts, each times its weight, add up to the puzzle's count."""
     n = puzzle.n
+    if puzzle.instance:
+        return _by_first_variables(puzzle, puzzle.instance.bounds)
     if puzzle.plain and centre_lines.SMALLEST_N <= n <= _LARGEST_BY_ORBITS:
         return list(_by_orbits(n))
     if n > _LARGEST or puzzle.free_rows <= _FEW_ROWS:
@@ -42,6 +47,16 @@ def split(puzzle: Puzzle) -> list[Part]:
     # If every branch died, close the top row too, so that the solver sees it at once.
     top_row = ((0, column) for column in range(n))
     return parts or [Part(replace(puzzle, blocked=puzzle.blocked.union(top_row)), 1)]
+
+
+def _by_first_variables(puzzle: Puzzle, bounds: Sequence[range]) -> list[Part]:
+    choices: list[list[Square]] = []
+    for variable, values in enumerate(bounds):
+        if prod(map(len, choices)) * len(values) > _MOST_PARTS_OF_A_MODEL:
+            break
+        choices.append([(variable, value) for value in values])
+    placings = map(puzzle.placed.union, product(*choices))
+    return [Part(replace(puzzle, placed=placed), 1) for placed in placings]
 
 
 def _by_orbits(n: int) -> Iterator[Part]:

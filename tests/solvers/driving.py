@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from textwrap import dedent
 
 from solvers import Puzzle
+from solvers.answers.reading import Known
 from solvers.loading import load
 from solvers.loading.parsing import parse_spec
 from tests.solvers.printouts import COUNTS
@@ -72,5 +73,5 @@ def driver_for(folder, source, suffix=""):
 def studied(spec, seconds=20):
     """A driver that has found out how its solver is run and read."""
     driver = load(parse_spec(spec))
-    driver.learn(COUNTS, seconds)
+    driver.learn(Known.of_queens(COUNTS), seconds)
     return driver

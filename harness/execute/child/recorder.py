@@ -3,17 +3,21 @@
 import os
 import resource
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from time import (
     perf_counter,  # bound before any solver is loaded, so none can replace it
     process_time,
 )
 from typing import Any, NoReturn
 
-from harness.execute.wire import BoardBuffer, column_code
+from harness.execute.wire import BoardBuffer, value_code
 from solvers.answers.reading import Malformed
 from solvers.errors import brief
+from solvers.puzzle import Puzzle
+
+_DEEPEST = 8
 
 
 class Recorder:
@@ -21,7 +25,7 @@ class Recorder:
 
     def __init__(
         self,
-        n: int,
+        puzzle: Puzzle,
         buffer: BoardBuffer,
         hand_over: Callable[[], None],
         reject: Callable[[Malformed], NoReturn],
@@ -30,8 +34,9 @@ class Recorder:
         self.waited = 0.0
         self.boards = 0
         self.reused_board = False
-        self._n, self._buffer, self._hand_over, self._reject = n, buffer, hand_over, reject
-        self._layout = struct.Struct(f"{n}{column_code(n)}")
+        self._puzzle, self._width, self._code = puzzle, puzzle.width, value_code(puzzle)
+        self._buffer, self._hand_over, self._reject = buffer, hand_over, reject
+        self._layout = struct.Struct(f"{self._width}{self._code}")
         self._capacity = max(1, BoardBuffer.BATCH // self._layout.size) * self._layout.size
         self._filled = 0
         self._started = 0.0
@@ -51,7 +56,7 @@ class Recorder:
         try:
             self._layout.pack_into(self._buffer.data, self._filled, *board)
         except (struct.error, TypeError, OverflowError):
-            self._refuse(board)
+            self._pack_nested(board)
         self._publish(1)
 
     def array(self, boards: Any) -> None:
@@ -61,7 +66,7 @@ class Recorder:
             for board in boards.tolist() if boards.ndim else [boards.item()]:
                 self.board(board)
             return
-        packed = boards.astype(column_code(self._n), order="C")
+        packed = boards.astype(self._code, order="C")
         while len(packed):
             if self._filled == self._capacity:
                 self._make_room()
@@ -72,9 +77,19 @@ class Recorder:
 
     def _fits_whole(self, boards: Any) -> bool:
         """Whether a cast keeps every value. If not, it could make a wrong board right."""
-        if boards.dtype.kind not in "iu" or boards.shape[1:] != (self._n,) or not len(boards):
+        if boards.dtype.kind not in "iu" or boards.shape[1:] != (self._width,) or not len(boards):
             return False
-        return bool(boards.min() >= 0 and boards.max() < self._n)
+        return all(int(end) in self._puzzle.values for end in (boards.min(), boards.max()))
+
+    def _pack_nested(self, board: Any) -> None:
+        """A solution of a model may come in rows, or as its arrays."""
+        if not self._puzzle.instance:
+            self._refuse(board)
+        values = list(islice(_flattened(board), 2 * self._width + 100))
+        try:
+            self._layout.pack_into(self._buffer.data, self._filled, *values)
+        except (struct.error, TypeError, OverflowError):
+            self._refuse(values)
 
     def _publish(self, boards: int) -> None:
         self.boards += boards
@@ -88,21 +103,23 @@ class Recorder:
         self._filled = 0
 
     def _inspect(self, board: Any) -> None:
-        if not _is_sequence(board):
+        is_a_matrix = self._puzzle.instance and getattr(board, "ndim", 0) > 1
+        if not (_is_sequence(board) or is_a_matrix):
             self._refuse(board)
         self.reused_board |= board is self._previous
         self._previous = board
 
     def _refuse(self, board: Any) -> NoReturn:
-        shown, size = f"board {self.boards + 1} is {brief(board)}", None
+        (noun, value, *_), width, values = self._puzzle.words, self._width, self._puzzle.values
+        shown, size = f"{noun} {self.boards + 1} is {brief(board)}", None
         if not _is_sequence(board):
-            problem = f"not a sequence of {self._n} columns"
-        elif len(board) != self._n:
-            problem, size = f"which has {len(board)} columns, not {self._n}", len(board)
-        elif all(isinstance(column, int) for column in board):
-            problem = f"but columns run from 0 to {self._n - 1}"
+            problem = f"not a sequence of {width} {value}s"
+        elif len(board) != width:
+            problem, size = f"which has {len(board)} {value}s, not {width}", len(board)
+        elif all(isinstance(each, int) for each in board):
+            problem = f"but {value}s run from {values[0]} to {values[-1]}"
         else:
-            problem = "but columns must be integers"
+            problem = f"but {value}s must be integers"
         self._reject(Malformed(f"{shown}, {problem}", size=size))
 
 
@@ -111,6 +128,15 @@ def _is_sequence(board: Any) -> bool:
     if isinstance(board, Sequence):
         return not isinstance(board, str)
     return getattr(board, "ndim", None) == 1
+
+
+def _flattened(nested: Any, depth: int = 0) -> Iterator[Any]:
+    nested = nested.tolist() if hasattr(nested, "tolist") else nested
+    if _is_sequence(nested) and depth < _DEEPEST:
+        for each in nested:
+            yield from _flattened(each, depth + 1)
+    else:
+        yield nested
 
 
 def cpu_seconds() -> float:

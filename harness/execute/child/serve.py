@@ -5,7 +5,7 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
@@ -18,13 +18,14 @@ from harness.execute.failures import Stop, came_through_users, explain_exception
 from harness.execute.wire import BoardBuffer, Signal
 from harness.results.outcome import Outcome, Profile, Startup
 from harness.results.status import Status
-from solvers.answers.reading import Malformed
+from solvers.answers.reading import Known, Malformed
 from solvers.errors import InputError, Unavailable
 from solvers.loading import load
 from solvers.loading.driver import Driver, ProtocolDriver
 from solvers.loading.spec import Several, Spec
-from solvers.protocol import Task
+from solvers.protocol import Task, Unsupported
 from solvers.puzzle import Puzzle
+from solvers.registry import refuse_problem
 
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -41,8 +42,8 @@ class _Server:
         self._send(self._load(*self._channel.recv()))
         while True:
             match self._channel.recv():
-                case Signal.LEARN, counts, seconds:
-                    self._send(self._learn(counts, seconds))
+                case Signal.LEARN, known, seconds:
+                    self._send(self._learn(known, seconds))
                 case task, puzzle, reading:
                     self.driver.reading = reading
                     self._send(self._call(task, puzzle))
@@ -51,6 +52,7 @@ class _Server:
         try:
             with _interrupted_after(seconds):
                 self.driver = load(spec)
+            self._name, self._problems = spec.builtin or "it", spec.problems(self.driver)
             identity = self._identity = Identity(spec)
             fingerprints = identity.fingerprint, identity.code_fingerprint
             return Startup(Outcome(profile=self._profile()), identity.version, *fingerprints)
@@ -58,16 +60,18 @@ class _Server:
             is_refusal = type(error) in (InputError, Unavailable) and not came_through_users(error)
             return Startup(_stopped_by(error), refusal=error if is_refusal else None)
 
-    def _learn(self, counts: Mapping[int, int], seconds: float) -> Outcome:
+    def _learn(self, known: Known, seconds: float) -> Outcome:
         try:
-            self.driver.learn(counts, seconds)
+            self._require_problem(known.probes[0])
+            self.driver.learn(known, seconds)
         except BaseException as error:
             return self._failure(error)
         return Outcome(profile=self._profile())
 
     def _call(self, task: Task, puzzle: Puzzle) -> Outcome:
-        recorder = Recorder(puzzle.n, self._buffer, self._hand_over, self._reject)
+        recorder = Recorder(puzzle, self._buffer, self._hand_over, self._reject)
         try:
+            self._require_problem(puzzle)
             self.driver.prepare(task, puzzle)
             self._peak.reset()
             self._send(Signal.STARTED)
@@ -85,6 +89,10 @@ class _Server:
             reference_seconds=reference_seconds(),
             peak_bytes=self._peak.read(),
         )
+
+    def _require_problem(self, puzzle: Puzzle) -> None:
+        if refusal := refuse_problem(self._name, self._problems, puzzle):
+            raise Unsupported(refusal)
 
     def _failure(self, error: BaseException, boards: int = 0) -> Outcome:
         return replace(_stopped_by(error, boards), profile=self._profile())

@@ -1,1 +1,1 @@
-"""All that the harness knows about queens: the rules, the counts, test puzzles and common bugs."""
+"""All that the harness knows about queens: the rules, test puzzles and common bugs."""

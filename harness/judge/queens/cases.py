@@ -1,13 +1,12 @@
 """The puzzles that a solver is tried on, and the smaller ones that a failure is shrunk to."""
 
-import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
+from harness.judge.dice import Dice, Examples, distinct
+from harness.judge.shrinker import with_fewer_pairs
 from solvers.puzzle import Puzzle, Square
-
-SIZES_FOR_DIAGNOSIS = range(5, 9)
 
 _LARGEST_EXHAUSTED = 5
 _DENSITIES = (0.05, 0.15, 0.4, 0.7)
@@ -15,20 +14,27 @@ _PLANTED_SHARE = 0.8
 _PLANTING_STEPS = 2_000
 
 
-def generate_cases(sizes: Sequence[int], count: int, seed: int) -> list[Puzzle]:
-    """Plain boards of each size, then `count` constrained puzzles and the edge cases."""
-    plain = [Puzzle(n) for n in sorted(sizes)]
+def generate_cases(examples: Examples, count: int, seed: int) -> list[Puzzle]:
+    """The plain boards, then `count` constrained puzzles of their sizes and the edge cases."""
+    plain, sizes = list(examples), [puzzle.n for puzzle in examples]
     if not count:
         return plain
     roomy = [n for n in sizes if n >= 4] or list(sizes)
-    dice = _Dice(seed)
+    dice = Dice(seed)
     drawn = (_random_puzzle(roomy[dice.below(len(roomy))], dice) for _ in range(20 * count))
-    constrained = islice(_distinct(puzzle for puzzle in drawn if not puzzle.plain), count)
+    constrained = islice(distinct(puzzle for puzzle in drawn if not puzzle.plain), count)
     edges = [*_edge_cases(min(sizes), dice), *_edge_cases(roomy[len(roomy) // 2], dice)]
-    return list(_distinct(iter([*plain, *constrained, *edges])))
+    return list(distinct(iter([*plain, *constrained, *edges])))
 
 
-def tiny_puzzles(puzzle: Puzzle) -> Iterator[Puzzle]:
+def smaller(puzzle: Puzzle, plain: Sequence[Puzzle]) -> Iterator[Puzzle]:
+    """The puzzles that are one step smaller, boldest first."""
+    yield from _tiny_puzzles(puzzle)
+    yield from with_fewer_pairs(puzzle)
+    yield from _without_a_row_and_column(puzzle)
+
+
+def _tiny_puzzles(puzzle: Puzzle) -> Iterator[Puzzle]:
     """Solutions do not survive a change of n, so small boards are tried afresh, not derived."""
     squares = len(puzzle.blocked) + len(puzzle.placed)
     for n in range(1, min(puzzle.n + (squares > 1), _LARGEST_EXHAUSTED + 1)):
@@ -40,7 +46,7 @@ def tiny_puzzles(puzzle: Puzzle) -> Iterator[Puzzle]:
                 yield Puzzle(n, placed=[square])
 
 
-def without_a_row_and_column(puzzle: Puzzle) -> Iterator[Puzzle]:
+def _without_a_row_and_column(puzzle: Puzzle) -> Iterator[Puzzle]:
     for row, column in product(range(puzzle.n), repeat=2) if puzzle.n > 1 else ():
         blocked, placed = (
             frozenset(
@@ -51,20 +57,7 @@ def without_a_row_and_column(puzzle: Puzzle) -> Iterator[Puzzle]:
         yield replace(puzzle, n=puzzle.n - 1, blocked=blocked, placed=placed)
 
 
-class _Dice:
-    """Built on `random()` alone, the one method whose sequence Python promises to keep."""
-
-    def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed).random
-
-    def below(self, limit: int) -> int:
-        return int(self.random() * limit)
-
-    def shuffled(self, limit: int) -> list[int]:
-        return sorted(range(limit), key=lambda _: self.random())
-
-
-def _random_puzzle(n: int, dice: _Dice) -> Puzzle:
+def _random_puzzle(n: int, dice: Dice) -> Puzzle:
     """Most are built round a hidden solution, since random squares soon rule out every one."""
     planted = _plant(n, dice) if dice.random() < _PLANTED_SHARE else []
     queens = planted or [(row, dice.below(n)) for row in range(n)]
@@ -75,7 +68,7 @@ def _random_puzzle(n: int, dice: _Dice) -> Puzzle:
     return Puzzle(n, blocked=blocked - set(planted), placed=[queens[row] for row in rows])
 
 
-def _plant(n: int, dice: _Dice) -> list[Square]:
+def _plant(n: int, dice: Dice) -> list[Square]:
     """A random solution, or nothing if a few tries find none. No verdict depends on it."""
     queens: list[Square] = []
     for _ in range(_PLANTING_STEPS if n not in (2, 3) else 0):
@@ -90,7 +83,7 @@ def _plant(n: int, dice: _Dice) -> list[Square]:
     return []
 
 
-def _edge_cases(n: int, dice: _Dice) -> Iterator[Puzzle]:
+def _edge_cases(n: int, dice: Dice) -> Iterator[Puzzle]:
     last, lines = n - 1, range(n)
     everywhere = set(product(lines, repeat=2))
     solution = _plant(n, dice) or [(row, row) for row in lines]
@@ -109,11 +102,3 @@ def _edge_cases(n: int, dice: _Dice) -> Iterator[Puzzle]:
         yield Puzzle(n, placed=[queen, (last - row, column)])
     yield Puzzle(n, placed=[(0, 0), (last, last)])
     yield Puzzle(n, placed=[(0, last), (last, 0)])
-
-
-def _distinct(puzzles: Iterator[Puzzle]) -> Iterator[Puzzle]:
-    seen = set()
-    for puzzle in puzzles:
-        if puzzle not in seen:
-            seen.add(puzzle)
-            yield puzzle

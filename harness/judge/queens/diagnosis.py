@@ -9,9 +9,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from harness.judge.answer import Answer
+from harness.judge.answer import Answer, Clues
 from harness.judge.boards import Boards, BoardSet
-from harness.judge.queens.published import published_classes, published_solutions
+from harness.judge.published import published_classes, published_solutions
 from harness.judge.queens.rules import Rules
 from solvers.puzzle import Puzzle
 
@@ -45,8 +45,6 @@ class Cause(StrEnum):
     )
 
 
-Clues = dict[Cause, int]
-
 _IGNORED = (Cause.BLOCKS_IGNORED, Cause.PLACED_IGNORED)
 
 
@@ -79,10 +77,12 @@ def _usual_clues(answer: Answer, known: BoardSet, all_known: bool) -> Clues:
         # A board that is one too long or too short is more often an off-by-one.
         return {Cause.LEFT_OVER: _ENOUGH * (abs(size - answer.puzzle.n) > 1)}
     # Where there is just one solution, a reused list has no chance to show.
-    lone = {Cause.REPEATED: 0} if published_solutions(answer.puzzle) == 1 else {}
+    lone: Clues = {Cause.REPEATED: 0} if published_solutions(answer.puzzle) == 1 else {}
     if answer.sample is None:
         # An empty listing is symmetric too, though that shows nothing.
-        empty = {Cause.MIRROR_SHORTCUT: 0} if answer.listed and not answer.puzzle.plain else {}
+        empty: Clues = (
+            {Cause.MIRROR_SHORTCUT: 0} if answer.listed and not answer.puzzle.plain else {}
+        )
         return lone | empty | _shortfall_clues(answer, known)
     boards = np.unique(answer.sample, axis=0).astype(np.int64)
     if len(boards) == 1 < len(answer.sample):
@@ -129,7 +129,8 @@ def _attack_clues(boards: Boards, attacked: int) -> Clues:
 def _shortfall_clues(answer: Answer, known: BoardSet) -> Clues:
     if not answer.finished or answer.task == "first":
         return {}
-    puzzle, clues = answer.puzzle, {}
+    clues: Clues = {}
+    puzzle = answer.puzzle
     total = published_solutions(answer.puzzle) or len(known)
     if answer.count == 1 and total > 1:
         clues[Cause.STOPS_EARLY] = total - 1
@@ -182,7 +183,7 @@ def _constraint_clues(boards: Boards, answer: Answer, known: BoardSet, all_known
     comparable = whole and all_known
     weight = _ENOUGH if comparable else int((~valid).sum())
 
-    clues = {}
+    clues: Clues = {}
     mirrored = n - 1 - boards
     for cause, images in (
         (Cause.TRANSPOSED, boards.argsort(axis=1)),

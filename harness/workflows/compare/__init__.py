@@ -2,33 +2,34 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from harness.execute.machine import describe_machine
 from harness.report.pictures import Pictures
 from harness.results import storage
 from harness.results.run import LimitsRecord, PuzzleRecord, Run, SolverRecord
+from harness.results.storage import as_saved
 from harness.session.claim import claim
 from harness.session.observer import Observer
-from harness.session.puzzle_args import Numbers, Sources, gather_puzzles
+from harness.session.puzzle_args import Numbers, Sources, gather_puzzles, problem_among
 from harness.session.session import Autosave, Session, stopped_early
 from harness.session.solver_args import default_solvers, pick_solvers
 from harness.workflows.compare.run_builder import RunBuilder
 from harness.workflows.compare.scheduler import Scheduler, refuse_listing
 from solvers.errors import InputError, one_of, whole_number
 from solvers.loading.spec import Spec
+from solvers.modelling.source import Named
 from solvers.notation.puzzle_files import NamedPuzzle
 from solvers.protocol import TASKS, Task
 from solvers.puzzle import Square
-
-_DEFAULT_SIZES = "4..12"
 
 
 def compare(
     solvers: object = None,
     puzzles: Sources | None = None,
     *,
+    problem: Named | None = None,
     n: Numbers | None = None,
     block: Iterable[Square] = (),
     place: Iterable[Square] = (),
@@ -51,14 +52,16 @@ def compare(
     """Run each solver on each puzzle, in worker processes, and judge every answer.
 
     `solvers` are specs, functions, classes or objects; `puzzles` are sizes, `Puzzle`s or paths.
-    The other arguments mirror the command's flags. Bad input raises `InputError`, and Ctrl-C
+    `problem` is a name, a path or a function, and by default queens. The other arguments mirror
+    the command's flags. Bad input raises `InputError`, and Ctrl-C
     raises `Interrupted`, which holds what had finished.
     """
     one_of("task", task, TASKS)
     repeat = None if repeat is None else whole_number("--repeat", repeat, least=1)
-    session = Session(observer, timeout, witness_timeout, memory, jobs, scheduler)
-    sizes = _DEFAULT_SIZES if puzzles is None and n is None else n
-    named = gather_puzzles(puzzles, sizes, block, place, diagonals)
+    puzzles = list(puzzles) if isinstance(puzzles, Iterator) else puzzles
+    problem = problem or problem_among(puzzles)
+    session = Session(observer, timeout, witness_timeout, memory, jobs, scheduler, problem)
+    named = gather_puzzles(session.problem, puzzles, n, block, place, diagonals, or_usual=True)
     if solvers is None:
         specs = default_solvers(task, named, session.warn)
     else:
@@ -136,6 +139,7 @@ def _plan(
         for limits in (session.limits, session.witness_limits)
     )
     return Run(
+        problem=as_saved(session.problem.name),
         task=task,
         complete=False,
         environment=describe_machine(),

@@ -11,8 +11,8 @@ from typing import Self
 from msgspec.structs import replace
 
 from harness.execute.worker import NOT_LOADED
-from harness.judge.answer import Answer
-from harness.judge.queens.diagnosis import Clues, diagnose
+from harness.judge.answer import Answer, Clues
+from harness.judge.experts import expert_on
 from harness.judge.verdict import Verdict
 from harness.results.outcome import Outcome
 from harness.results.run import LimitsRecord, PuzzleRecord, Result, Run, SolverRecord
@@ -34,10 +34,9 @@ class RunBuilder:
     def __init__(self, plan: Run, saved: Run | None) -> None:
         self.plan = plan
         self.saved = saved or plan
-        if self.saved.task != plan.task:
-            raise InputError(
-                f"the saved run is for --task {self.saved.task}: resume it with that task"
-            )
+        for flag in ("problem", "task"):
+            if (was := getattr(self.saved, flag)) != getattr(plan, flag):
+                raise InputError(f"the saved run is for --{flag} {was}: resume it with that {flag}")
         self._puzzles: dict[str, PuzzleRecord] = self.saved.puzzles | plan.puzzles
         self._solvers: dict[str, SolverRecord] = self.saved.solvers | plan.solvers
         self._results: dict[str, dict[str, Result]] = defaultdict(dict)  # by solver, then puzzle
@@ -159,7 +158,7 @@ class RunBuilder:
 
     def _diagnosis(self, solver: str) -> str | None:
         clues = self._clues[solver]
-        return diagnose(clues.values()) if clues else None
+        return expert_on(self.plan.problem).diagnose(clues.values()) if clues else None
 
     def _solver_record(self, name: str) -> SolverRecord:
         if not (solver := self._loaded.get(name)):

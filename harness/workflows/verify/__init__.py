@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 
-from harness.judge.queens.cases import generate_cases
 from harness.report.pictures import Pictures
 from harness.results.status import Status
 from harness.results.verification import Grade, Verification
@@ -15,11 +14,9 @@ from harness.session.solver_args import pick_solvers
 from harness.workflows.verify.grading import Grading, Test
 from solvers.errors import InputError, one_of, whole_number
 from solvers.loading.spec import Spec
+from solvers.modelling.source import Named
 from solvers.protocol import TASKS, Task
-from solvers.puzzle import Puzzle
 
-_USUAL_SIZES = range(1, 9)
-_LARGER_SIZES = (9, 10)  # they catch arrays of eight
 _LARGEST_GENERATED = 200
 _MOST_CASES = 100_000
 
@@ -28,6 +25,7 @@ def verify(
     solvers: object,
     n: Numbers | None = None,
     *,
+    problem: Named | None = None,
     task: Task | None = None,
     cases: int = 200,
     seed: int = 0,
@@ -41,23 +39,29 @@ def verify(
 ) -> Verification:
     """Try each solver on plain boards, `cases` seeded random puzzles, and the edge cases.
 
-    Without `n`, the sizes are 1..8, and plain 9 and 10 if time allows. Without `task`, every task
-    that a solver has code for is tested. In a test suite, write
+    For queens without `n`, the sizes are 1..8, and plain 9 and 10 if time allows. Without `task`,
+    every task that a solver has code for is tested. In a test suite, write
     `harness.verify([my_solver]).raise_for_status()`.
     """
     if task is not None:
         one_of("task", task, TASKS)
-    session = Session(observer, timeout, witness_timeout, memory, jobs, scheduler)
-    sizes = _USUAL_SIZES if n is None else parse_numbers("--n", n, least=1)
+    session = Session(observer, timeout, witness_timeout, memory, jobs, scheduler, problem)
+    sizes = None if n is None else parse_numbers("--n", n, least=1)
     if whole_number("--cases", cases, least=0) > _MOST_CASES:
         raise InputError(f"--cases {cases} is too many: the most is {_MOST_CASES:,}")
-    if cases and sizes[-1] > _LARGEST_GENERATED:
+    if cases and sizes and sizes[-1] > _LARGEST_GENERATED:
         raise InputError(f"random puzzles go up to n={_LARGEST_GENERATED}: add --cases 0")
     specs, pictures = pick_solvers(solvers, session.warn), Pictures.checked(None, html, None)
     limit_flags = ["--timeout", f"{session.limits.timeout:g}"]
     limit_flags += [] if memory is None else ["--memory", str(memory)]
-    larger = [Puzzle(size) for size in _LARGER_SIZES if n is None]
-    test = Test(generate_cases(sizes, cases, seed), larger, limit_flags, defaultdict(list))
+    expert = session.problem.expert
+    larger = session.problem.puzzles(expert.sizes[2]) if expert.sizes and n is None else []
+    test = Test(
+        expert.cases(session.problem.examples(sizes), cases, seed),
+        larger,
+        limit_flags,
+        defaultdict(list),
+    )
     grades: dict[str, list[Grade]] = {}
 
     async def grade_each(spec: Spec) -> None:
@@ -67,7 +71,13 @@ def verify(
     def so_far() -> Verification:
         results = [grade for spec in specs for grade in grades.get(spec.name, ())]
         complete, warnings = len(grades) == len(specs), tuple(session.warnings)
-        return Verification(seed=seed, complete=complete, results=results, warnings=warnings)
+        return Verification(
+            seed=seed,
+            complete=complete,
+            results=results,
+            warnings=warnings,
+            problem=session.problem.name,
+        )
 
     try:
         session.run(lambda: session.for_each(specs, grade_each, session.jobs.slots))

@@ -1,23 +1,21 @@
 """What a solver has been shown to do, task by task, and whether that amounts to a pass."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import compress
 
 from harness.judge.answer import Answer
+from harness.judge.experts import expert_on
 from harness.results.status import Status
 from harness.results.wording import listing, show_sizes
-from solvers.answers.reading import TELLING_SIZE
 from solvers.protocol import TASKS, Task
 from solvers.puzzle import Puzzle
 
-_KINDS: dict[str, Callable[[Answer], bool]] = {
-    "a puzzle with no solution": lambda answer: not answer.count,
-    "blocked squares": lambda answer: bool(answer.puzzle.blocked),
-    "placed queens": lambda answer: bool(answer.puzzle.placed),
-}
-
 
 class Coverage:
-    def __init__(self) -> None:
+    def __init__(self, plain: Puzzle) -> None:
+        """`plain` is any puzzle of the problem."""
+        self._least, self._plain = telling_size(plain), "puzzles" if plain.instance else "boards"
+        self._kinds = "a puzzle with no solution", plain.words.blocked, plain.words.placed
         self.puzzles: set[Puzzle] = set()
         self.skipped = 0
         self.reasons: dict[Task, str] = {}
@@ -25,7 +23,7 @@ class Coverage:
         self.notes: list[str] = []
         self._solved: set[tuple[Task, bool]] = set()
         """Each task that has solved a puzzle of a telling size, and whether that was plain."""
-        self._kinds: set[str] = set()
+        self._exercised: set[str] = set()
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -36,15 +34,16 @@ class Coverage:
         return tuple(task for task in TASKS if {(task, True), (task, False)} & self._solved)
 
     def is_first_of_its_kind(self, answer: Answer) -> bool:
-        return _is_telling(answer) and (answer.task, answer.puzzle.plain) not in self._solved
+        return self._is_telling(answer) and (answer.task, answer.puzzle.plain) not in self._solved
 
     def add(self, answers: Sequence[Answer]) -> None:
         """Take the right answers to one puzzle, of which there are none if it was turned down."""
         self.skipped += not answers
         for answer in answers:
             self.puzzles.add(answer.puzzle)
-            self._kinds.update(kind for kind, fits in _KINDS.items() if fits(answer))
-            if _is_telling(answer):
+            fits = not answer.count, answer.puzzle.blocked, answer.puzzle.placed
+            self._exercised.update(compress(self._kinds, fits))
+            if self._is_telling(answer):
                 self._solved.add((answer.task, answer.puzzle.plain))
 
     def conclusion(self, offered: Sequence[Task], takes_puzzles: bool) -> tuple[Status, str]:
@@ -53,19 +52,24 @@ class Coverage:
         if not self.puzzles:
             return Status.SKIPPED, f"took none of the cases: {reason}"
         if not self._solved:
-            lack = f"it passed no case of n ≥ {TELLING_SIZE} that has a solution"
+            lack = f"it passed no case of n ≥ {self._least} that has a solution"
             return Status.UNCONFIRMED, f"{lack}: {reason or 'give it larger sizes'}"
         sizes, plain = show_sizes(puzzle.n for puzzle in self.puzzles), len(self.sizes)
         if takes_puzzles:
             passed = f"{plain} plain and {len(self.puzzles) - plain} constrained puzzles, n={sizes}"
         else:
-            passed = f"plain boards only, n={sizes} (it takes only n)"
-        kinds = list(_KINDS)[: None if takes_puzzles else 1]
+            passed = f"plain {self._plain} only, n={sizes} (it takes only n)"
+        kinds = self._kinds[: None if takes_puzzles else 1]
         never = [f"task {task}" for task in offered if task not in self.tasks]
-        never += [kind for kind in kinds if kind not in self._kinds]
+        never += [kind for kind in kinds if kind not in self._exercised]
         gaps = f"; never exercised: {listing(never, 6)}" * bool(never)
         return Status.OK, passed + gaps + f" (skips: {reason})" * bool(reason)
 
+    def _is_telling(self, answer: Answer) -> bool:
+        return bool(answer.count) and answer.puzzle.n >= self._least
 
-def _is_telling(answer: Answer) -> bool:
-    return bool(answer.count) and answer.puzzle.n >= TELLING_SIZE
+
+def telling_size(puzzle: Puzzle) -> int:
+    """The least n at which a right answer shows much."""
+    is_single = puzzle.instance and not puzzle.instance.sized
+    return 1 if is_single else expert_on(puzzle.problem).telling_size

@@ -9,20 +9,18 @@ from time import monotonic
 from msgspec.structs import replace
 
 from harness.judge.answer import Answer, Question
-from harness.judge.queens.cases import SIZES_FOR_DIAGNOSIS
-from harness.judge.queens.diagnosis import Cause, diagnose
+from harness.judge.queens.diagnosis import Cause
 from harness.judge.shrinker import shrink
 from harness.judge.verdict import Verdict
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
 from harness.results.verification import Grade
 from harness.results.wording import show_sizes
-from harness.session.judging import is_unsolvable, judge_answers
+from harness.session.judging import blame, is_unsolvable, judge_answers
 from harness.session.loaded_solver import LoadedSolver
 from harness.session.puzzle_args import puzzle_flags
 from harness.session.session import Session
-from harness.workflows.verify.coverage import Coverage
-from solvers.answers.reading import TELLING_SIZE
+from harness.workflows.verify.coverage import Coverage, telling_size
 from solvers.protocol import TASKS, Task
 from solvers.puzzle import Puzzle
 
@@ -54,7 +52,7 @@ class Grading:
         self, session: Session, test: Test, solver: LoadedSolver, task: Task | None
     ) -> None:
         self._session, self._test, self._solver, self._task = session, test, solver, task
-        self._coverage = Coverage()
+        self._coverage, self._expert = Coverage(test.cases[0]), session.problem.expert
 
     async def grade(self) -> Grade:
         solver, began, coverage = self._solver, monotonic(), self._coverage
@@ -152,7 +150,7 @@ class Grading:
             smallest = await self._shrink(found)
             found = smallest if smallest is found or await self._fails_alone(smallest) else found
             diagnosis, command = await self._diagnose(found), self._reproduction(found)
-        right = [n for n in grade.sizes if n >= TELLING_SIZE] if is_tiny else []
+        right = [n for n in grade.sizes if n >= self._expert.telling_size] if is_tiny else []
         preface = f"right on {show_sizes(right)}, but at n={found.answer.puzzle.n}: "
         return replace(
             grade,
@@ -190,19 +188,25 @@ class Grading:
                 verdict = smaller
             return verdict is smaller
 
-        await shrink(verdict.answer.puzzle, still_fails)
+        plain = {*self._session.problem.small_puzzles, *(c for c in self._test.cases if c.plain)}
+        by_size = sorted(plain, key=lambda each: each.n)
+        await shrink(
+            verdict.answer.puzzle, lambda each: self._expert.smaller(each, by_size), still_fails
+        )
         return verdict
 
     async def _diagnose(self, verdict: Verdict) -> str | None:
         """Several bugs look alike on the smallest puzzle, so larger ones of its kind are asked."""
         if verdict.status is not Status.WRONG:
             return None
+        if (file := self._solver.spec.model_file) and verdict.evidence:
+            return blame(file, verdict, self._session.limits)
         clues = [verdict.clues]
         alike = [case for case in self._test.cases if _kind(case) == _kind(verdict.answer.puzzle)]
         alike = [
             case
             for case in alike
-            if case.n in SIZES_FOR_DIAGNOSIS and case != verdict.answer.puzzle
+            if case.n in self._expert.sizes_for_diagnosis and case != verdict.answer.puzzle
         ]
         for puzzle in alike[:_CASES_FOR_DIAGNOSIS] if clues[0] else ():
             other = await self._examine(verdict.answer.task, puzzle)
@@ -210,14 +214,19 @@ class Grading:
                 clues.append(other.clues)
             elif other.status is not Status.OK:
                 break
-        return diagnose(clues)
+        return self._expert.diagnose(clues)
 
     def _reproduction(self, verdict: Verdict) -> str:
-        spec, task = self._solver.spec, verdict.answer.task
+        spec, task, puzzle = self._solver.spec, verdict.answer.task, verdict.answer.puzzle
+        if self._session.problem.source.function:
+            shown = repr(puzzle).replace(repr(puzzle.problem), puzzle.problem.removesuffix("()"))
+            solver = repr(spec.text) if spec.can_be_typed else spec.name
+            return f"harness.compare([{solver}], [{shown}], task={task!r})"
         if not spec.can_be_typed:
-            return f"harness.compare([{spec.name}], [{verdict.answer.puzzle!r}], task={task!r})"
+            return f"harness.compare([{spec.name}], [{puzzle!r}], task={task!r})"
         words = ["python", "-m", "harness", "compare", "--solvers", spec.text, "--task", task]
-        for flag, values in puzzle_flags(verdict.answer.puzzle).items():
+        words += ["--problem", puzzle.problem] if puzzle.instance else []
+        for flag, values in puzzle_flags(puzzle).items():
             words += [f"--{flag}", *values]
         return shlex.join([*words, *(self._test.limit_flags if verdict.status.hit_limit else ())])
 
@@ -227,9 +236,9 @@ def _kind(puzzle: Puzzle) -> tuple[bool, bool]:
 
 
 def _is_tiny(puzzle: Puzzle) -> bool:
-    return puzzle.plain and puzzle.n < TELLING_SIZE
+    return puzzle.plain and puzzle.n < telling_size(puzzle)
 
 
 def _is_as_hard(puzzle: Puzzle, too_slow: Puzzle) -> bool:
     """A hang on a tiny board is a fault of its own, which says nothing of the larger ones."""
-    return puzzle.n >= too_slow.n and (puzzle.n < TELLING_SIZE or not _is_tiny(too_slow))
+    return puzzle.n >= too_slow.n and (puzzle.n < telling_size(puzzle) or not _is_tiny(too_slow))

@@ -14,4 +14,4 @@ def answer(puzzle, boards=(), *, task="all", count=None, by=None, stopped=None, 
         checker.take(np.array(boards))
     task = task if count is None else "count"
     outcome = Outcome(stopped, count=count, **reply)
-    return replace(checker.answer(task, outcome), witness=by, builtin=by)
+    return replace(checker.answer(task, outcome), witness=by, kin=frozenset({by} - {None}))

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.judge.boards import BoardSet, decode, encode
+from harness.judge.boards import BoardSet, Coding
 from harness.judge.checker import Checker
-from harness.judge.queens.published import published_classes, published_solutions
+from harness.judge.published import published_classes, published_solutions
 from harness.judge.queens.rules import Rules
 from harness.results.outcome import Outcome
 from solvers import Puzzle, get
@@ -19,7 +19,8 @@ seeded = settings(derandomize=True, deadline=None, max_examples=60)
 
 
 def board_set(boards, n):
-    return BoardSet(n, np.unique(encode(np.array(boards, int).reshape(-1, n))))
+    coding = Coding.of(Puzzle(n))
+    return BoardSet(coding, np.unique(coding.encode(np.array(boards, int).reshape(-1, n))))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,8 @@ def test_sets_of_boards_behave_as_python_sets_do(data, n):
 
 def test_keys_decode_to_the_boards_they_came_from():
     boards = np.random.default_rng(0).integers(0, 16, (1000, 16))
-    assert (decode(encode(boards), 16) == boards).all()
+    coding = Coding.of(Puzzle(16))
+    assert (coding.decode(coding.encode(boards)) == boards).all()
 
 
 def test_an_invalid_board_is_numbered_and_its_two_queens_marked():
@@ -97,15 +99,25 @@ def test_the_first_duplicate_is_named_across_batches():
     assert len(checker.finish()) == 10
 
 
-@pytest.mark.parametrize(("again", "stops_early"), [(slice(5, 6), False), (slice(5, None), True)])
-def test_a_duplicate_in_a_long_listing_is_found_by_its_end_or_its_doubling(again, stops_early):
-    checker = Checker(Puzzle(13), PLENTY)
-    boards = np.concatenate(list(get("simd").arrays(Puzzle(13))))
-    assert checker.take(boards)
-    checker.take(boards[again])
-    assert checker.take(boards[:5]) != stops_early
-    assert len(checker.finish()) == 73_712
-    assert checker.fault.message == "board 73,713 is a duplicate of board 6"
+@pytest.mark.parametrize("puzzle", [Puzzle(13), Puzzle(14, blocked=[(0, 0)])], ids=repr)
+def test_a_duplicate_in_a_long_listing_is_found_by_its_end(puzzle):
+    checker, boards = Checker(puzzle, PLENTY), np.concatenate(list(get("simd").arrays(puzzle)))
+    assert checker.take(boards[:-1])
+    checker.take(boards[5:6])
+    assert len(checker.finish()) == len(boards) - 1
+    assert checker.fault.message == f"board {len(boards):,} is a duplicate of board 6"
+
+
+@pytest.mark.parametrize("puzzle", [Puzzle(15), Puzzle(15, blocked=[(0, 0)])], ids=repr)
+@pytest.mark.parametrize("cycle", [1, 70_000, 400_000, 2_000_000])
+def test_an_endless_cycle_of_boards_is_stopped_within_a_few_rounds(puzzle, cycle):
+    checker, boards = Checker(puzzle, PLENTY), np.concatenate(list(get("simd").arrays(puzzle)))
+    batches = np.array_split(boards[:cycle], 1 + cycle // 20_000)
+    for batch in batches * 20:
+        if not checker.take(batch):
+            break
+    assert checker.received <= 8 * cycle
+    assert checker.fault.message == f"board {cycle + 1:,} is a duplicate of board 1"
 
 
 def test_boards_that_outgrow_the_memory_limit_end_the_call():

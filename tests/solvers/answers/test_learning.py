@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import pytest
 
 from solvers.answers.learning import learn
-from solvers.answers.reading import Malformed, Reading, Unreadable
+from solvers.answers.reading import PROBES, Malformed, Reading, Unreadable
 from solvers.answers.survey import Sample
-from solvers.loading.ways import PROBES
 from tests.solvers.printouts import COUNTS, read, solutions
 
 SIZES = (*PROBES, 8)

@@ -3,11 +3,20 @@ import hashlib
 
 import pytest
 
-from harness.judge.queens.cases import generate_cases
-from harness.judge.shrinker import shrink, steps
+from harness.judge.queens.cases import generate_cases, smaller
+from harness.judge.shrinker import shrink
 from solvers import Puzzle, get
 
-CASES = generate_cases(range(1, 9), 200, seed=0)
+
+def cases(sizes, count, seed):
+    return generate_cases(dict.fromkeys(map(Puzzle, sizes), ()), count, seed)
+
+
+def steps(puzzle):
+    return smaller(puzzle, [])
+
+
+CASES = cases(range(1, 9), 200, seed=0)
 
 
 def test_cases_start_plain_and_then_cover_every_kind():
@@ -26,12 +35,12 @@ def test_cases_start_plain_and_then_cover_every_kind():
 
 def test_a_seed_gives_the_same_cases_everywhere():
     assert hashlib.sha256(repr(CASES).encode()).hexdigest()[:12] == "e7ca9c66095c"
-    assert generate_cases(range(1, 9), 200, seed=1) != CASES
+    assert cases(range(1, 9), 200, seed=1) != CASES
 
 
 @pytest.mark.parametrize("sizes", [[1], [2, 3], [8], [30]])
 def test_cases_keep_to_the_sizes_asked_for(sizes):
-    assert {case.n for case in generate_cases(sizes, 20, seed=0)} == set(sizes)
+    assert {case.n for case in cases(sizes, 20, seed=0)} == set(sizes)
 
 
 def shrunk(puzzle, fails):
@@ -41,7 +50,7 @@ def shrunk(puzzle, fails):
         tried.append(smaller)
         return fails(smaller)
 
-    smallest = asyncio.run(shrink(puzzle, still_fails))
+    smallest = asyncio.run(shrink(puzzle, steps, still_fails))
     assert len(tried) == len(set(tried))
     assert fails(smallest) and not any(map(fails, steps(smallest)))
     return smallest

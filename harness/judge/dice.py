@@ -1,0 +1,31 @@
+"""What the makers of test puzzles share."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+
+from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
+
+Examples = Mapping[Puzzle, Sequence[Solution]]
+"""Plain puzzles in order of size, each with any of its solutions that are at hand."""
+
+
+class Dice:
+    """Built on `random()` alone, the one method whose sequence Python promises to keep."""
+
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed).random
+
+    def below(self, limit: int) -> int:
+        return int(self.random() * limit)
+
+    def shuffled(self, limit: int) -> list[int]:
+        return sorted(range(limit), key=lambda _: self.random())
+
+
+def distinct(puzzles: Iterator[Puzzle]) -> Iterator[Puzzle]:
+    seen = set()
+    for puzzle in puzzles:
+        if puzzle not in seen:
+            seen.add(puzzle)
+            yield puzzle

@@ -1,0 +1,1 @@
+"""What the harness makes of any problem from its model alone: rules, test puzzles and causes."""

@@ -1,0 +1,205 @@
+"""Reading the solutions of any problem but queens: integers, on one line or a row to a line."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate
+from math import prod
+from typing import TYPE_CHECKING, BinaryIO
+
+from solvers.answers import prose
+from solvers.answers.lines import Lines
+from solvers.answers.reading import Malformed, Reading, Reply, Unreadable, mismatch
+from solvers.answers.survey import Sample
+from solvers.answers.tally import Tally
+from solvers.errors import brief
+from solvers.notation.decoding import text_chunks
+from solvers.protocol import GaveUp, Solution, Task, Unsupported
+from solvers.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from solvers.network import Network
+
+_VALUE = re.compile(r"-?\d{1,18}|[Tt]rue|[Ff]alse")
+_DATA = re.compile(
+    rf"""(?P<label> [^:=]*[:=] (?:[^\W\d][^:=]*[:=])? | \s*\d+[.)]\s | v\s | (?P<words>[^\d\[(]*?\s) )??
+    (?P<values> (?: [\s\[\](),;|]* (?:{_VALUE.pattern}) (?:\.0*)? (?![\w.]) )++ ) [\s\[\](),;|]*""",
+    re.VERBOSE,
+)
+_REMEDY = "name the answer with [board=REGEX] or [total=REGEX]"
+
+
+class Values:
+    """It has the members of a `Printout`. A line of values must end where a row of them does."""
+
+    over, unexplained = False, ()
+
+    def __init__(self, puzzle: Puzzle, task: Task, reading: Reading) -> None:
+        assert puzzle.instance is not None
+        self.reply, self.reading, self.boards = Reply(silent=True), reading, 0
+        self._puzzle, self._task, self._width = puzzle, task, puzzle.width
+        rows = (
+            length
+            for _, shape in puzzle.instance.arrays
+            for length in [prod(shape[-1:])] * prod(shape[:-1])
+        )
+        self._names = {name for name, _ in puzzle.instance.arrays}
+        self._row_ends = set(accumulate(rows))
+        self._lines, self._tally = Lines(puzzle.width), Tally(puzzle.n, reading)
+        self._pending: list[int] = []
+        self._line = self._start = 0
+
+    def read(self, binary: BinaryIO) -> Iterator[tuple[int, Solution]]:
+        for text in text_chunks(binary):
+            yield from self.feed(text)
+        yield from self.finish()
+
+    def feed(self, text: str, *, final: bool = False) -> Iterator[tuple[int, Solution]]:
+        for line in self._lines.add(text, final=final).split("\n")[:-1]:
+            self._line += 1
+            for values in self._values_in(line):
+                yield from self._take(values)
+            self._line += line.count("\v")
+        self.over = self._lines.over
+
+    def finish(self) -> Iterator[tuple[int, Solution]]:
+        yield from self.feed("", final=True)
+        self._require_whole()
+        total = self._tally.total(self.boards)
+        if total and not self.boards and self.reading.gives in ("boards", "board"):
+            raise Malformed(f"it printed a total of {total:,}, but no solution")
+        if total and not self.boards and self._task != "count":
+            raise mismatch(replace(self.reading, gives="count"))
+        silent = not (self.boards or total is not None or self._tally.none)
+        count = total or 0 if self._task == "count" and not (silent or self.boards) else None
+        self.reply = Reply(count=count, silent=silent, chatter=self._tally.chatter * silent)
+
+    def _values_in(self, line: str) -> list[list[int]]:
+        if prose.GAVE_UP.search(line.strip()):
+            raise GaveUp("it printed UNKNOWN: the search stopped without an answer")
+        if self.reading.board and (parts := re.findall(self.reading.board, line)):
+            return [_integers(part if isinstance(part, str) else part[0]) for part in parts]
+        is_told = self.reading.board or self.reading.gives == "count"
+        label, values = ("", []) if is_told else self._label_and_values(line)
+        is_a_figure = len(values) == 1 and (
+            prose.FIGURE.search(label) or self._is_a_total(line, label)
+        )
+        if values and not is_a_figure and (len(values) > 2 or self._fits(values)):
+            return [values]
+        if len(values) == 2 and not label and values[0] != self._puzzle.n:
+            return [values]
+        if line.strip(" \t[]()") or "[]" in line:
+            self._hear(line)
+        return []
+
+    def _label_and_values(self, line: str) -> tuple[str, list[int]]:
+        if not (data := _DATA.fullmatch(line)):
+            return "", []
+        label, values = data["label"] or "", _integers(data["values"])
+        if label.strip(" :=") in self._names:
+            return "", values
+        return (label, values) if len(values) > 1 or not data["words"] else ("", [])
+
+    def _is_a_total(self, line: str, label: str) -> bool:
+        """Where a row has one value, only a label tells it from a total."""
+        return bool(label and any(prose.claims(line, self._puzzle.n)))
+
+    def _fits(self, values: Sequence[int]) -> bool:
+        end = len(self._pending) + len(values)
+        return end in self._row_ends or (not self._pending and end % self._width == 0)
+
+    def _hear(self, line: str) -> None:
+        """A line with many numbers may be a solution, which must not go unchecked."""
+        is_told = self.reading.board or self.reading.gives == "count"
+        many = max(4, min(self._row_ends))
+        if not is_told and len(_VALUE.findall(prose.untimed(line, 0))) >= many:
+            raise Unreadable(f"line {self._line}: cannot read {line.strip()[:60]!r}: {_REMEDY}")
+        self._tally.hear(self._line, line, prose.skeleton(line[:2000], self._puzzle.n))
+
+    def _take(self, values: list[int]) -> Iterator[tuple[int, Solution]]:
+        self._start = self._start if self._pending else self._line
+        fits, self._pending = self._fits(values), self._pending + values
+        if not fits:
+            self._require_whole()
+        if len(self._pending) % self._width:
+            return
+        values, self._pending = self._pending, []
+        for at in range(0, len(values), self._width):
+            self.boards, self._tally.none = self.boards + 1, None
+            yield self._start, self._from_its_base(values[at : at + self._width])
+
+    def _require_whole(self) -> None:
+        if values := self._pending:
+            has = f"has {len(values)} values, not {self._width}"
+            raise Malformed(f"line {self._start}: {brief(values)} {has}")
+
+    def _from_its_base(self, values: list[int]) -> Solution:
+        """A solver may count from 1 where the problem counts from 0, or the other way round."""
+        own = self._puzzle.values.start
+        if self.reading.base is None:
+            other = [value + 2 * own - 1 for value in values]
+            is_other = (
+                own in (0, 1) and not allows(self._puzzle, values) and allows(self._puzzle, other)
+            )
+            self.reading = replace(self.reading, base=1 - own if is_other else own)
+        shift = own - (self.reading.base or 0) if own in (0, 1) else 0
+        return tuple([value + shift for value in values])
+
+
+def learn_values(
+    samples: Sequence[Sample], probes: Sequence[Puzzle], options: Reading, counts: Mapping[int, int]
+) -> Reading:
+    """`counts` are the numbers of solutions by size, as far as they are known."""
+    puzzles = {puzzle.n: puzzle for puzzle in probes}
+    found: list[tuple[Puzzle, list[Solution], int | None]] = []
+    reading, refusal = options, None
+    for sample in sorted(samples, key=lambda sample: -puzzles[sample.n].width):
+        reader, solutions = Values(puzzles[sample.n], "count", reading), []
+        try:
+            with suppress(Malformed, GaveUp):
+                for _, solution in _read(reader, sample):
+                    solutions.append(solution)
+        except Unreadable as error:
+            refusal = refusal or str(error)
+        reading = reader.reading
+        found.append((puzzles[sample.n], solutions, reader.reply.count))
+    is_valid = any(allows(puzzle, each) for puzzle, some, _ in found for each in some[:20])
+    has_total = any(count and count == counts.get(puzzle.n) for puzzle, _, count in found)
+    most, gives = max(len(some) for _, some, _ in found), options.gives
+    if not gives and (found[0][1] or (most and not any(count for *_, count in found))):
+        has_several = any(counts.get(puzzle.n, 2) > 1 for puzzle, *_ in found)
+        is_single = most == 1 and has_several and all(sample.whole for sample in samples)
+        gives = "board" if is_single else "boards"
+    elif not gives and any(count for *_, count in found):
+        gives = "count"
+    proven = is_valid if gives != "count" else has_total
+    return replace(
+        reading, gives=gives, learnt=True, proven=proven, refusal=refusal, of_values=True
+    )
+
+
+def allows(puzzle: Puzzle, values: Sequence[int]) -> bool:
+    """Only to tell how a solver is read. The verdict never rests on it."""
+    try:
+        return _network(puzzle).allows(tuple(values))
+    except Unsupported:  # its domains are too large to list
+        return all(value in puzzle.values for value in values)
+
+
+@cache
+def _network(puzzle: Puzzle) -> "Network":
+    from solvers.network import Network  # which imports CPMpy
+
+    return Network.of(replace(puzzle, blocked=frozenset(), placed=frozenset()))
+
+
+def _read(reader: Values, sample: Sample) -> Iterator[tuple[int, Solution]]:
+    yield from reader.feed(sample.text)
+    yield from reader.finish() if sample.whole else ()
+
+
+def _integers(text: str) -> list[int]:
+    words = _VALUE.findall(re.sub(r"(?<=\d)\.0*(?!\d)", " ", text))
+    return [int(word) if word[-1] != "e" else int(word[0] in "Tt") for word in words]

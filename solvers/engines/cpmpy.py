@@ -1,0 +1,76 @@
+"""Any engine that CPMpy has installed, on CPMpy's own translation of the problem's model.
+
+Solutions come from `solveAll`, just as a modeller would get them.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from threading import Event
+from typing import Any
+
+import cpmpy as cp
+from cpmpy.solvers.solver_interface import ExitStatus
+
+from solvers.background import pull
+from solvers.engines.reformulation import Reformulation
+from solvers.errors import Unavailable, one_of
+from solvers.protocol import GaveUp, Solution, Task
+from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
+
+_SETTINGS = {"ortools": {"num_workers": 1, "catch_sigint_signal": False}}
+
+
+class _Closed(Exception):
+    """Raised in `display`, which is the only way to stop `solveAll`."""
+
+
+class Cpmpy:
+    def __init__(self, *, solver: str = "ortools", model: str | None = None) -> None:
+        engines = dict(cp.SolverLookup.base_solvers())
+        engine = one_of("solver", str(solver).partition(":")[0], engines)
+        if not engines[engine].supported():
+            raise Unavailable(f'CPMpy cannot find {engine}: pip install "cpmpy[{engine}]"')
+        self.solver, self.model = solver, Reformulation(model)
+        self.settings: dict[str, Any] = _SETTINGS.get(engine, {})
+        self.stats: dict[str, int] = {}
+
+    def warm_up(self, task: Task, puzzle: Puzzle) -> None:
+        self.model.prepare(puzzle)
+
+    def solve(self, puzzle: Puzzle) -> Generator[Solution, None, None]:
+        engine, read = self._translate(puzzle)
+        stats, closed = self.stats, Event()
+
+        def search(emit: Callable[[Solution], None]) -> None:
+            def display() -> None:
+                if closed.is_set():
+                    raise _Closed
+                stats["solutions"] += 1
+                emit(read())
+
+            with suppress(_Closed):
+                engine.solveAll(display=display, call_from_model=True, **self.settings)
+                _require_status(engine, ExitStatus.OPTIMAL)
+
+        return pull(search, closed.set)
+
+    def first(self, puzzle: Puzzle) -> Solution | None:
+        engine, read = self._translate(puzzle)
+        self.stats["solutions"] = int(engine.solve(**self.settings))
+        _require_status(engine, ExitStatus.OPTIMAL, ExitStatus.FEASIBLE)
+        return read() if self.stats["solutions"] else None
+
+    def _translate(self, puzzle: Puzzle) -> tuple[Any, Callable[[], Solution]]:
+        """The engine, and a function that reads its latest solution."""
+        require_supported("cpmpy", puzzle)
+        self.stats = {"solutions": 0}
+        model, variables = self.model.model(puzzle)
+        engine = cp.SolverLookup.get(self.solver, model)
+        engine.user_vars.update(variables)  # or it passes over any that are in no constraint
+        return engine, lambda: tuple(int(each.value()) for each in variables[: puzzle.width])
+
+
+def _require_status(engine: Any, *finished: ExitStatus) -> None:
+    if (status := engine.status().exitstatus) not in (*finished, ExitStatus.UNSATISFIABLE):
+        raise GaveUp(f"{engine.name} stopped unfinished: {status.name}")

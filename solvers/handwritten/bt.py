@@ -1,0 +1,50 @@
+"""Chronological backtracking, for any problem.
+
+Give the next variable each of its values in turn, and check the constraints whose variables now all
+have one. It only ever looks back, so it walks into a dead end long after the choice that made it.
+
+Cost: up to a check per earlier variable for each value tried, and no memory beyond the values.
+"""
+
+from collections.abc import Iterator
+
+from solvers.errors import one_of
+from solvers.network import ORDERS, Constraint, Network
+from solvers.protocol import Solution
+from solvers.puzzle import Puzzle
+from solvers.registry import require_supported
+
+
+class Backtracking:
+    def __init__(self, *, order: str = "static") -> None:
+        self.order = one_of("order", order, ORDERS)
+        self.stats = {"nodes": 0, "checks": 0}
+
+    def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
+        require_supported("bt", puzzle)
+        stats = self.stats = {"nodes": 0, "checks": 0}
+        network = Network.of(puzzle)
+        values = [0] * puzzle.width
+        order = list(range(puzzle.width))
+        if self.order == "fewest":  # no domain ever shrinks, so the order is known in advance
+            order.sort(key=lambda variable: len(network.domains[variable]))
+        due: list[list[Constraint]] = [[] for _ in order]
+        for constraint in network.constraints:
+            due[max(constraint.scope, key=order.index)].append(constraint)
+
+        def extend(depth: int) -> Iterator[Solution]:
+            if depth == len(order):
+                yield tuple(values)
+                return
+            variable = order[depth]
+            for value in network.domains[variable]:
+                values[variable] = value
+                for constraint in due[variable]:
+                    stats["checks"] += 1
+                    if not constraint.holds(constraint.pick(values)):
+                        break
+                else:
+                    stats["nodes"] += 1
+                    yield from extend(depth + 1)
+
+        return extend(0)
