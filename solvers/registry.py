@@ -87,6 +87,8 @@ class Entry:
     largest_n: int = MAX_N
     most_free_rows: int = MAX_N
     plain_only: bool = False
+    counts_parts: bool = False
+    """Whether it has `count_parts`, which takes many parts at once, and ranges of a join's jobs."""
     advised: Mapping[When, int] = field(default_factory=dict)
     """Its place among the solvers for each kind of work. Without one it comes last."""
     compared: tuple[Comparison, ...] = ()
@@ -148,6 +150,7 @@ _ENTRIES = (
         "compiled vector search, n ≤ 32",
         Library("numba", ("numba",)),
         largest_n=32,  # a row is one vector lane
+        counts_parts=True,
         advised={When.LISTING: 1, When.FIRST: 2, When.OTHERWISE: 15},
         compared=("all", "count", "hard, all small"),
     ),

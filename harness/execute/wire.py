@@ -14,6 +14,8 @@ class Signal(Enum):
     BUFFER_EMPTIED = auto()
     LEARN = auto()
     """To the worker: find out how its solver is run and read."""
+    COUNT_PARTS = auto()
+    """To the worker: count a batch of parts."""
 
 
 def column_code(n: int) -> str:

@@ -1,7 +1,7 @@
 """The harness's handle on a worker: it makes calls, and enforces the limits on them."""
 
 import select
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any
@@ -19,6 +19,7 @@ from solvers.answers.reading import Reading
 from solvers.loading.spec import Spec
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
+from solvers.symmetry.halves import JobRange
 
 NOT_LOADED = "could not be loaded"
 _TICK = 0.04
@@ -129,14 +130,30 @@ class Worker:
         self, task: Task, puzzle: Puzzle, reading: Reading, limits: Limits, on_boards: OnBoards
     ) -> Outcome:
         """Run the solver once. If `on_boards` stops it, the status is `unconfirmed`."""
+        return self._ask((task, puzzle, reading), (task, puzzle), limits, on_boards)
+
+    def count_parts(
+        self, whole: Puzzle, parts: Sequence[Puzzle | JobRange], seconds: float, limits: Limits
+    ) -> Outcome:
+        """One call for many parts, if the solver `counts_parts`. None is begun after `seconds`."""
+        request = Signal.COUNT_PARTS, whole, parts, seconds
+        return self._ask(request, ("count", whole), limits, lambda _: True)
+
+    def _ask(
+        self,
+        request: tuple[object, ...],
+        question: tuple[Task, Puzzle],
+        limits: Limits,
+        on_boards: OnBoards,
+    ) -> Outcome:
         if (loaded := self.start(limits).outcome).stopped:
             return loaded
-        self.last_call = task, puzzle
+        _, puzzle = self.last_call = question
         self._peak = 0
         collector = _Collector(self.process.buffer, puzzle.n, on_boards)
         self.process.resume()
         try:
-            self._send((task, puzzle, reading))
+            self._send((*request, limits.memory))
             message = self._await(self._startup_limits(limits), self._relay_progress)
             deadline = monotonic() + limits.timeout
             while isinstance(message, Signal):

@@ -3,25 +3,30 @@
 import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
 from harness.results.storage import load
 from solvers.errors import InputError
 from solvers.puzzle import Puzzle, Square
+from solvers.symmetry import halves
+from solvers.symmetry.halves import JobRange
 
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
+"""Format 1 is the same without ranges of jobs, and is still written when there are none."""
 
 
-class PartRecord(Struct, frozen=True, array_like=True):
+class PartRecord(Struct, frozen=True, array_like=True, omit_defaults=True):
     """The puzzle with some more squares blocked or placed, standing for `weight` like it."""
 
     weight: int
     blocked: tuple[Square, ...]
     placed: tuple[Square, ...]
+    jobs: JobRange | None = None
+    """If given, the part is only these jobs of joining the board's halves."""
 
     def within(self, whole: Puzzle) -> Puzzle:
         blocked, placed = whole.blocked.union(self.blocked), whole.placed.union(self.placed)
@@ -39,12 +44,20 @@ class Progress(Struct, frozen=True):
     counts: dict[int, int]
     """By the index of each finished part, so that none can be counted twice."""
 
+    @property
+    def joins_halves(self) -> bool:
+        return any(part.jobs for part in self.parts)
+
 
 class Checkpoint(Struct, frozen=True, kw_only=True):
     format: int = CHECKPOINT_FORMAT
     kind: Literal["checkpoint"]
     puzzles: tuple[PuzzleRecord, ...]
     progress: list[Progress]
+
+    def with_progress(self, progress: list[Progress]) -> Self:
+        version = CHECKPOINT_FORMAT if any(each.joins_halves for each in progress) else 1
+        return structs.replace(self, format=version, progress=progress)
 
 
 def open_checkpoint(path: Path | None, puzzles: tuple[PuzzleRecord, ...]) -> Checkpoint:
@@ -58,7 +71,15 @@ def open_checkpoint(path: Path | None, puzzles: tuple[PuzzleRecord, ...]) -> Che
     for progress in checkpoint.progress:
         if not progress.counts.keys() <= set(range(len(progress.parts))):
             raise InputError(f"{path} is damaged: it counts a part that it does not have")
+        if progress.joins_halves and not _has_its_jobs(progress):
+            raise InputError(f"{path} is damaged: it has jobs that its puzzle does not")
     return checkpoint
+
+
+def _has_its_jobs(progress: Progress) -> bool:
+    puzzle = progress.puzzle.to_puzzle()
+    ranges = (part.jobs for part in progress.parts if part.jobs)
+    return halves.suits(puzzle) and all(map(halves.all_jobs(puzzle.n).includes, ranges))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -32,13 +32,16 @@ from solvers.errors import InputError
 from solvers.loading.spec import Spec
 from solvers.notation.puzzle_files import NamedPuzzle
 from solvers.puzzle import Puzzle
+from solvers.symmetry import halves
 from solvers.symmetry.classes import count_classes
 from solvers.symmetry.parts import split
 
 _QUICK_UP_TO = 12
+_Parts = tuple[PartRecord, ...]
 _WHOLE = (PartRecord(1, (), ()),)
 
 _BATCH_SECONDS = 0.4  # long beside a cluster's cost per task, short beside a checkpoint's interval
+_MOST_BATCH_SECONDS = 1.5 * _BATCH_SECONDS  # after this, the rest of a batch is handed back
 
 
 def count(
@@ -80,9 +83,9 @@ class _Counting:
         self._progress = {each.puzzle: each for each in checkpoint.progress}
 
     def checkpoint(self) -> Checkpoint:
-        return structs.replace(self._checkpoint, progress=list(self._progress.values()))
+        return self._checkpoint.with_progress(list(self._progress.values()))
 
-    def _restart(self, old: Progress, parts: tuple[PartRecord, ...]) -> Progress:
+    def _restart(self, old: Progress, parts: _Parts) -> Progress:
         new = self._progress[old.puzzle] = structs.replace(old, parts=parts, counts={})
         return new
 
@@ -103,30 +106,27 @@ class _Counting:
             self.totals.append(replace(found, seconds=monotonic() - began))
 
     async def _count(self, named: NamedPuzzle, solver: LoadedSolver) -> int:
-        progress = await self._prepare(named.puzzle, solver)
+        ways = _ways_to_split(named.puzzle, solver.spec)
+        progress = await self._prepare(named.puzzle, solver, ways)
         timeout = self._session.limits.timeout
         try:
             async with asyncio.timeout(None if timeout == math.inf else timeout):
-                try:
-                    await self._count_parts(named, solver, progress)
-                except _PartFailed as failure:
-                    # A solver may turn down every constrained puzzle, and still take the whole.
-                    if failure.args[0] is not Status.SKIPPED or progress.counts:
-                        raise
-                    progress = self._restart(progress, _WHOLE)
-                    await self._count_parts(named, solver, progress)
+                while not await self._count_parts(named, solver, progress):
+                    progress = self._restart(progress, next(ways))
         except TimeoutError:
             done = f"{len(progress.counts):,} of {len(progress.parts):,} parts"
             message = f"stopped after {timeout:g} s, with {done} counted"
             raise _PartFailed(Status.TIMEOUT, message, named.puzzle) from None
         return sum(progress.parts[index].weight * each for index, each in progress.counts.items())
 
-    async def _prepare(self, puzzle: Puzzle, solver: LoadedSolver) -> Progress:
+    async def _prepare(
+        self, puzzle: Puzzle, solver: LoadedSolver, ways: Iterator[_Parts]
+    ) -> Progress:
         """Load the solver on every job while the puzzle is split, as each takes a moment."""
         jobs, start = self._session.jobs, partial(Worker.start, limits=self._session.limits)
         record = PuzzleRecord.of(puzzle)
         saved = self._progress.get(record)
-        splitting = asyncio.to_thread(lambda: saved.parts if saved else _parts_of(puzzle))
+        splitting = asyncio.to_thread(lambda: saved.parts if saved and saved.counts else next(ways))
         spare = range(1, jobs.slots if puzzle.n > _QUICK_UP_TO else 1)
         loading = asyncio.gather(solver.load(), *(jobs.run(solver.spec, start) for _ in spare))
         parts, _ = await asyncio.gather(splitting, loading)
@@ -140,6 +140,12 @@ class _Counting:
                 f"{solver.name} as it is now: use that solver, or another checkpoint file"
             )
         if saved and saved.counts:
+            unfinished = len(saved.counts) < len(saved.parts)
+            if unfinished and saved.joins_halves and not _counts_parts(solver.spec):
+                raise InputError(
+                    f"the checkpoint holds parts that {saved.solver} can count, but {solver.name} "
+                    "cannot: use that solver, or another checkpoint file"
+                )
             if not solver.fingerprint:
                 doubt = "an edit to it would not be noticed: after one, use a new checkpoint"
                 self._session.warn(f"{solver.name} goes on from its saved counts, but {doubt}")
@@ -149,7 +155,9 @@ class _Counting:
 
     async def _count_parts(
         self, named: NamedPuzzle, solver: LoadedSolver, progress: Progress
-    ) -> None:
+    ) -> bool:
+        """False if the solver turns down parts of this kind, and another kind can be tried."""
+
         def report() -> None:
             label = f"{named.name} with {solver.name}"
             self._session.observer.progress(len(progress.counts), len(progress.parts), label)
@@ -159,7 +167,13 @@ class _Counting:
             report()
 
         report()
-        await _count_on_every_job(progress, solver, self._session, advanced)
+        try:
+            await _count_on_every_job(progress, solver, self._session, advanced)
+        except _PartFailed as failure:
+            if failure.args[0] is not Status.SKIPPED or progress.counts or progress.parts == _WHOLE:
+                raise
+            return False
+        return True
 
     async def _judge(self, puzzle: Puzzle, number: int, spec: Spec) -> Verdict:
         answer = Answer.without_boards("count", puzzle, Outcome(count=number))
@@ -184,8 +198,15 @@ class _PartFailed(Exception):
     """The arguments are a status, a message, and the puzzle that the solver was given."""
 
 
-def _parts_of(puzzle: Puzzle) -> tuple[PartRecord, ...]:
-    return tuple(
+def _counts_parts(spec: Spec) -> bool:
+    return bool(spec.entry and spec.entry.counts_parts)
+
+
+def _ways_to_split(puzzle: Puzzle, spec: Spec) -> Iterator[_Parts]:
+    """Quickest first. A solver may lack the memory to join, or turn down constrained puzzles."""
+    if _counts_parts(spec) and halves.suits(puzzle):
+        yield tuple(PartRecord(1, (), (), jobs) for jobs in halves.split_jobs(puzzle.n))
+    yield tuple(
         PartRecord(
             part.weight,
             tuple(sorted(part.puzzle.blocked - puzzle.blocked)),
@@ -193,6 +214,7 @@ def _parts_of(puzzle: Puzzle) -> tuple[PartRecord, ...]:
         )
         for part in split(puzzle)
     )
+    yield _WHOLE
 
 
 def _count_in(answer: Answer) -> int:
@@ -211,6 +233,7 @@ async def _count_on_every_job(
     waiting = [index for index in range(len(progress.parts)) if index not in progress.counts]
     random.Random(0).shuffle(waiting)  # neighbours cost alike, which would skew the ETA
 
+    count_batch = _count_in_one_call if _counts_parts(solver.spec) else _count_one_by_one
     limits = session.limits
     deadline = monotonic() + limits.timeout
 
@@ -222,7 +245,7 @@ async def _count_on_every_job(
             began = monotonic()
             # Once the whole count has timed out, no call should go on for long.
             left = replace(limits, timeout=deadline - began + _BATCH_SECONDS)
-            batch = partial(_count_batch, solver.prepare("count", puzzle, left), parts)
+            batch = partial(count_batch, solver.prepare("count", puzzle, left), parts)
             counts = await session.jobs.run(solver.spec, batch)
             progress.counts.update(counts)
             waiting.extend(parts.keys() - counts.keys())
@@ -242,9 +265,18 @@ async def _count_on_every_job(
             each.cancel()
 
 
-def _count_batch(whole: Call, parts: dict[int, PartRecord], worker: Worker) -> dict[int, int]:
-    """Count parts on one worker. It leaves some undone sooner than run long."""
-    counts, deadline = {}, monotonic() + 1.5 * _BATCH_SECONDS
+def _count_in_one_call(whole: Call, parts: dict[int, PartRecord], worker: Worker) -> dict[int, int]:
+    """Spares a round trip to the worker for each part."""
+    batch = [part.jobs or part.within(whole.puzzle) for part in parts.values()]
+    outcome = worker.count_parts(whole.puzzle, batch, _MOST_BATCH_SECONDS, whole.limits)
+    if outcome.stopped:
+        raise _PartFailed(outcome.stopped, outcome.message, whole.puzzle)
+    return dict(zip(parts, outcome.part_counts, strict=False))
+
+
+def _count_one_by_one(whole: Call, parts: dict[int, PartRecord], worker: Worker) -> dict[int, int]:
+    """For any solver: it may list each part's boards, which are then checked."""
+    counts, deadline = {}, monotonic() + _MOST_BATCH_SECONDS
     for index, part in parts.items():
         counts[index] = _count_in(replace(whole, puzzle=part.within(whole.puzzle))(worker))
         if monotonic() > deadline:

@@ -1,4 +1,4 @@
-"""The bitboard search, compiled, on many boards at once in the lanes of a vector register."""
+"""Compiled kernels that work on many boards at once, in the lanes of a vector register."""
 
 from solvers.simd.solver import Simd
 

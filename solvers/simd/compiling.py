@@ -20,26 +20,27 @@ import llvmlite
 import llvmlite.binding as llvm
 
 from solvers.errors import Unavailable, install_line
-from solvers.simd.layout import ENTRY, MAX_N, Probe, Search, Variant
+from solvers.simd.layout import ENTRY, MAX_N, Join, Probe, Search, Variant
 from solvers.simd.processor import Processor
-from solvers.symmetry import centre_lines
+from solvers.symmetry import centre_lines, halves
 
 _INT, _POINTER = ctypes.c_int64, ctypes.c_void_p
 _PROBE = ctypes.CFUNCTYPE(_INT, ctypes.POINTER(Probe), _INT)
 _SEARCH = ctypes.CFUNCTYPE(_INT, ctypes.POINTER(Search), _POINTER, _POINTER, _INT, _INT)
+_JOIN = ctypes.CFUNCTYPE(_INT, ctypes.POINTER(Join), _POINTER, _POINTER, _INT)
+_PROTOTYPES = {"all": _SEARCH, "count": _SEARCH, "first": _PROBE, "join": _JOIN}
 _CHECKSUM_BYTES = sha256().digest_size
 
 
 @cache
 def kernel(variant: Variant) -> Callable[..., int]:
-    """The `advance` function of `kernel.probe` or `kernel.search`. It releases the GIL."""
+    """The `advance` function of the probe, the search or the join. It releases the GIL."""
     name = "simd-{}-{}-{}-{}.bin".format(*variant, _FINGERPRINT)
     code = cached(name, lambda: _compile(variant))
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), Processor.detect().machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
-    prototype = _PROBE if variant.task == "first" else _SEARCH
-    function: Any = prototype(engine.get_function_address(ENTRY))
+    function: Any = _PROTOTYPES[variant.task](engine.get_function_address(ENTRY))
     function.engine = engine  # it owns the machine code
     return function  # type: ignore[no-any-return]
 
@@ -47,7 +48,8 @@ def kernel(variant: Variant) -> Callable[..., int]:
 def _compile(variant: Variant) -> bytes:
     """Runs Numba in a process of its own, which keeps its memory and settings apart from ours."""
     print("simd: compiling for this CPU (a few seconds, once)", file=sys.stderr, flush=True)
-    processor, project = Processor.detect(), str(Path(__file__).parents[2])
+    processor = Processor.detect().limited_to(variant.vector_bits)
+    project = str(Path(__file__).parents[2])
     environment = {key: value for key, value in os.environ.items() if not key.startswith("NUMBA_")}
     environment |= {
         "PYTHONPATH": os.pathsep.join(filter(None, [project, os.environ.get("PYTHONPATH")])),
@@ -72,8 +74,9 @@ def _fingerprint() -> str:
     """Covers all that the machine code depends on."""
     digest = sha256(repr((Processor.detect(), llvmlite.__version__, MAX_N)).encode())
     here = Path(__file__).parent
-    sources = [Path(centre_lines.__file__), here / "layout.py", here / "processor.py"]
-    for source in [*sources, Path(__file__), *sorted(here.glob("kernel/*.py"))]:
+    sources = [Path(name) for name in (centre_lines.__file__, halves.__file__, __file__)]
+    sources += [here / "layout.py", here / "processor.py", *sorted(here.glob("kernel/**/*.py"))]
+    for source in sources:
         digest.update(source.read_bytes())
     return digest.hexdigest()[:20]
 

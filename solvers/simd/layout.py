@@ -4,6 +4,7 @@ import ctypes
 from typing import Literal, NamedTuple
 
 from solvers.registry import BUILTINS
+from solvers.symmetry import halves
 
 MAX_N = BUILTINS["simd"].largest_n
 
@@ -19,14 +20,32 @@ CAPACITY = 2 * BLOCK + 32
 # Where each of a level's parallel arrays starts. Only a listing has planes.
 FREE, DIAGONALS, ANTIDIAGONALS, UNTRIED, PLANES = range(0, 5 * CAPACITY, CAPACITY)
 
+# The kinds of table in a join.
+LEFT, RIGHT, MIDDLE = range(3)
+
+LOOKUP_BITS = 6
+"""Seven look-ups of 2⁶ vectors fit in the first-level cache."""
+
+LOOKUPS_AT = 64
+"""A join's scratch memory holds this many vectors of planes, and then the look-ups."""
+
+SCRATCH_BYTES = (LOOKUPS_AT + (7 << LOOKUP_BITS)) * 512 // 8
+
+MARGIN_BYTES = 2 * 512 * 8
+"""A join reads whole groups, and writes whole vectors, past the end of its buffer."""
+
+SIEVE_LEVELS = 12
+
+_MAX_H = max(halves.SIZES) // 2
 _Integer = ctypes.c_int64
+_PerSet = _Integer * (1 << _MAX_H)
 _PerRow = _Integer * MAX_N
 
 
 class Variant(NamedTuple):
     """One compiled kernel."""
 
-    task: Literal["all", "count", "first"]
+    task: Literal["all", "count", "first", "join"]
     lane_bits: int
     vector_bits: int
 
@@ -61,6 +80,35 @@ class Search(ctypes.Structure):
         # What the latest call did.
         ("found", _Integer),
         ("nodes", _Integer),
+    )
+
+
+class Join(ctypes.Structure):
+    """A join between two calls of its kernel. Places and sizes are in words of its buffer."""
+
+    _fields_ = (
+        # The question.
+        ("n", _Integer),
+        ("h", _Integer),  # n // 2
+        ("job", _Integer),  # the next one
+        ("stop", _Integer),
+        # The sets of a quadrant's rows.
+        ("sets", _PerSet),  # by size
+        ("first_set", _Integer * (_MAX_H + 2)),  # where each size starts in `sets`
+        ("cell_of", _PerSet),  # the place of each set among those of its size
+        # The buffer.
+        ("capacity", _Integer),
+        ("room_for_tables", _Integer),  # beyond this, they are forgotten before the next job
+        ("tables_end", _Integer),
+        ("table", _PerSet * 3),  # by kind and columns: where it starts, or 0 until it is made
+        # The sieve, by level.
+        ("members", _Integer * SIEVE_LEVELS),  # where they start
+        ("queries", _Integer * 2 * SIEVE_LEVELS),
+        ("tried", _Integer * SIEVE_LEVELS),  # the bits that are not to be chosen again
+        # What the latest call did.
+        ("found", _Integer),
+        ("nodes", _Integer),
+        ("out_of_room", _Integer),
     )
 
 

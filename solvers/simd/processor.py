@@ -7,6 +7,19 @@ from typing import Any, NamedTuple
 import llvmlite.binding as llvm
 
 
+class Path(NamedTuple):
+    vector_bits: int
+    features: tuple[str, ...]
+
+
+PATHS = {
+    "avx512": Path(512, ("avx512f", "avx512bw", "avx512dq", "avx512vl")),
+    "avx2": Path(256, ("avx2",)),
+    "portable": Path(128, ()),
+}
+"""Best first, each with what it needs of the CPU."""
+
+
 class Processor(NamedTuple):
     triple: str
     name: str
@@ -22,9 +35,14 @@ class Processor(NamedTuple):
             features = "" if name == "generic" else _host_features()
         return Processor(llvm.get_process_triple(), name, features)
 
-    @property
-    def has_avx2(self) -> bool:
-        return "+avx2" in self.features.split(",")
+    def has(self, *features: str) -> bool:
+        return {f"+{feature}" for feature in features} <= set(self.features.split(","))
+
+    def limited_to(self, vector_bits: int) -> "Processor":
+        """Without AVX-512 unless it is asked for, so that a narrower path is what it says."""
+        if vector_bits < 512 and self.has("avx512f"):
+            return self._replace(features=f"{self.features},-avx512f")
+        return self
 
     def machine(self) -> Any:
         llvm.initialize_native_target()

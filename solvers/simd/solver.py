@@ -2,27 +2,26 @@
 
 import ctypes
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
+from math import prod
+from typing import TYPE_CHECKING, Literal
 
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
 from solvers.simd.compiling import kernel
+from solvers.simd.joining import Joiner, buffer_bytes, lasting_joiner
 from solvers.simd.layout import BLOCK, MAX_N, Probe, Search, Variant
-from solvers.simd.processor import Processor
-from solvers.symmetry import centre_lines
+from solvers.simd.processor import PATHS, Processor
+from solvers.symmetry import centre_lines, halves
+from solvers.symmetry.centre_lines import FLIP_COLUMNS, FLIP_ROWS, TRANSPOSE
+from solvers.symmetry.halves import JobRange
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-from math import prod
-
-from solvers.symmetry.centre_lines import FLIP_COLUMNS, FLIP_ROWS, TRANSPOSE
-
-VECTOR_BITS = {"avx2": 256, "portable": 128}
 
 # Each of these takes some milliseconds. Python sees Ctrl-C between two slices.
 SEARCH_SLICE = 1 << 22
@@ -37,27 +36,38 @@ RESTARTS, RESTART_STEPS = 50, 1000
 class Simd:
     """Lists, counts and finds on any puzzle up to n=32.
 
-    `path` is `avx2`, `portable` (128-bit vectors on any CPU), or `auto` for the best available.
+    `path` is `avx512`, `avx2`, `portable` (128-bit vectors on any CPU), or `auto` for the best.
     """
 
     def __init__(self, path: str = "auto") -> None:
-        if path not in ("auto", *VECTOR_BITS):
-            raise ValueError(f"path must be auto, avx2 or portable, not {path!r}")
-        best = "avx2" if Processor.detect().has_avx2 else "portable"
-        if path == "avx2" and best != "avx2":
-            raise ValueError("this CPU has no AVX2: use path=portable or path=auto")
-        self.path = best if path == "auto" else path
+        if path not in ("auto", *PATHS):
+            raise ValueError(f"path must be auto, avx512, avx2 or portable, not {path!r}")
+        usable = [name for name, each in PATHS.items() if Processor.detect().has(*each.features)]
+        if path not in ("auto", *usable):
+            raise ValueError(f"this CPU has no {path.upper()}: use path=portable or path=auto")
+        self.path = usable[0] if path == "auto" else path
         self.stats: dict[str, float] = {}
 
     def warm_up(self, task: Task, puzzle: Puzzle) -> None:
         """Compiles or loads what this call will need."""
         if puzzle.n <= MAX_N:
-            kernel(self._variant(task, puzzle))
+            joins = task == "count" and _join_bytes(puzzle)
+            kernel(self._variant("join" if joins else task, puzzle))
             if task == "all":
                 import_module("numpy")
 
     def count(self, puzzle: Puzzle) -> int:
+        if size := _join_bytes(puzzle):
+            joiner = Joiner(puzzle.n, self._variant("join", puzzle), size)
+            found = joiner.count(halves.all_jobs(puzzle.n))
+            self.stats = {"nodes": joiner.nodes}
+            return found
         return sum(self._slices(self._variant("count", puzzle), puzzle))
+
+    def count_parts(self, whole: Puzzle, parts: Sequence[Puzzle | JobRange]) -> Iterator[int]:
+        """Compiles what the parts need at once, and then counts each when it is asked for."""
+        counters = [self._counter(whole, part) for part in parts]
+        return (count() for count in counters)
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         for boards in self._boards(puzzle):
@@ -85,11 +95,24 @@ class Simd:
         self.stats = {"nodes": probe.nodes}
         return tuple(probe.board[:n]) if probe.depth == n else None
 
-    def _variant(self, task: Task, puzzle: Puzzle) -> Variant:
+    def _counter(self, whole: Puzzle, part: Puzzle | JobRange) -> Callable[[], int]:
+        if isinstance(part, JobRange):
+            return partial(lasting_joiner(whole.n, self._variant("join", whole)).count, part)
+        self.warm_up("count", part)
+        return partial(self.count, part)
+
+    def _variant(self, task: Task | Literal["join"], puzzle: Puzzle) -> Variant:
         require_supported("simd", puzzle)
         if task == "first":
             return Variant(task, 32, 0)
-        return Variant(task, 16 if puzzle.n <= 16 else 32, VECTOR_BITS[self.path])
+        vector_bits = PATHS[self.path].vector_bits
+        if task == "join":
+            return Variant(task, 32 if puzzle.n <= 17 else 64, vector_bits)
+        if puzzle.n > 16:
+            return Variant(task, 32, vector_bits)
+        # The first CPUs with AVX-512 cannot pack lanes of 16 bits.
+        packs = Processor.detect().has("avx512vbmi2")
+        return Variant(task, 16, vector_bits if packs else min(vector_bits, 256))
 
     def _boards(self, puzzle: Puzzle) -> Iterator[memoryview]:
         """Batches of boards, one byte a row. Each is overwritten by the next."""
@@ -113,6 +136,11 @@ class Simd:
             nodes += search.nodes
             self.stats = {"nodes": nodes}
             yield search.found
+
+
+def _join_bytes(puzzle: Puzzle) -> int | None:
+    """The memory to count it in by joining halves, or `None` if it is for the search."""
+    return buffer_bytes(puzzle.n) if halves.suits(puzzle) else None
 
 
 def row_masks(puzzle: Puzzle, transposed: bool = False) -> list[int]:

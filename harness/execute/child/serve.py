@@ -5,12 +5,12 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
 from time import perf_counter
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from harness.execute.child.fingerprint import Identity
 from harness.execute.child.recorder import PeakMemory, Recorder, cpu_seconds, reference_seconds
@@ -18,6 +18,7 @@ from harness.execute.failures import Stop, came_through_users, explain_exception
 from harness.execute.wire import BoardBuffer, Signal
 from harness.results.outcome import Outcome, Profile, Startup
 from harness.results.status import Status
+from solvers import memory
 from solvers.answers.reading import Malformed
 from solvers.errors import InputError, Unavailable
 from solvers.loading import load
@@ -43,8 +44,11 @@ class _Server:
             match self._channel.recv():
                 case Signal.LEARN, counts, seconds:
                     self._send(self._learn(counts, seconds))
-                case task, puzzle, reading:
-                    self.driver.reading = reading
+                case Signal.COUNT_PARTS, whole, parts, seconds, limit:
+                    memory.limit = limit
+                    self._send(self._count_parts(whole, parts, seconds))
+                case task, puzzle, reading, limit:
+                    self.driver.reading, memory.limit = reading, limit
                     self._send(self._call(task, puzzle))
 
     def _load(self, spec: Spec, seconds: float) -> Startup:
@@ -85,6 +89,20 @@ class _Server:
             reference_seconds=reference_seconds(),
             peak_bytes=self._peak.read(),
         )
+
+    def _count_parts(self, whole: Puzzle, parts: Sequence[object], seconds: float) -> Outcome:
+        counts = []
+        try:
+            counting = cast(ProtocolDriver, self.driver).solver.count_parts(whole, parts)
+            self._send(Signal.STARTED)
+            deadline = perf_counter() + seconds
+            for count in counting:
+                counts.append(count)
+                if perf_counter() > deadline:
+                    break
+        except BaseException as error:
+            return self._failure(error)
+        return Outcome(part_counts=tuple(counts))
 
     def _failure(self, error: BaseException, boards: int = 0) -> Outcome:
         return replace(_stopped_by(error, boards), profile=self._profile())

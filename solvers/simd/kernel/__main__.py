@@ -13,9 +13,10 @@ import numba
 import numpy as np
 
 from solvers.simd.kernel import probe, search
+from solvers.simd.kernel.join import jobs as join
 from solvers.simd.kernel.scalar import INT, OPTIONS, promise_no_aliases
 from solvers.simd.kernel.vector import LanesType, VectorType
-from solvers.simd.layout import ENTRY, Probe, Search, Variant
+from solvers.simd.layout import ENTRY, Join, Probe, Search, Variant
 from solvers.simd.processor import Processor
 
 cfunc: Any = numba.cfunc
@@ -28,8 +29,20 @@ def translate(variant: Variant) -> Any:
         signature = INT(from_dtype(np.dtype(Probe)), INT)
         return cfunc(signature, **OPTIONS)(lambda state, budget: probe.advance(state, budget))
 
+    lanes = LanesType(VectorType(variant.lane_bits, variant.vector_bits // variant.lane_bits))
+    return _join(lanes) if variant.task == "join" else _search(lanes, variant)
+
+
+def _join(words: LanesType) -> Any:
+    def entry(state: Join, words: Any, scratch: Any, budget: int) -> bool:
+        promise_no_aliases()
+        return join.advance(state, words, scratch, budget)
+
+    return cfunc(INT(from_dtype(np.dtype(Join)), words, words, INT), **OPTIONS)(entry)
+
+
+def _search(stack: LanesType, variant: Variant) -> Any:
     planes = variant.planes
-    stack = LanesType(VectorType(variant.lane_bits, variant.vector_bits // variant.lane_bits))
     boards = LanesType(VectorType(8, variant.lane_bits))
 
     def entry(state: Search, stack: Any, out: Any, room: int, budget: int) -> bool:

@@ -1,7 +1,7 @@
 """`pack`: stores the chosen lanes of a vector side by side. All that depends on the CPU is here.
 
-The bit set of chosen lanes indexes a table of shuffles. LLVM's own `masked.compressstore` says the
-same thing, but is many times slower without AVX-512.
+AVX-512 has an instruction for it. Elsewhere the set of chosen lanes indexes a table of shuffles.
+LLVM's own `masked.compressstore` says the same thing, but is many times slower without AVX-512.
 """
 
 from typing import Any
@@ -18,10 +18,8 @@ BYTE, WORD = ir.IntType(8), ir.IntType(32)
 @intrinsic
 def pack(_: Any, lanes: Any, vector: Any, chosen: Any) -> Any:
     """Writes the `chosen` lanes of `vector` at `lanes`, then rubbish, up to a vector in all."""
-    if vector.bits * vector.width == 128:
-        method = _portable
-    else:
-        method = _avx2_16 if vector.bits == 16 else _avx2_32
+    avx2 = _avx2_16 if vector.bits == 16 else _avx2
+    method = {128: _portable, 256: avx2, 512: _avx512}[vector.bits * vector.width]
 
     def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         method(builder, *args)
@@ -40,9 +38,19 @@ def _portable(builder: Any, pointer: Any, vector: Any, chosen: Any) -> None:
     store(builder, pointer, packed)
 
 
-def _avx2_32(builder: Any, pointer: Any, vector: Any, chosen: Any) -> None:
-    order = _order(builder, chosen, 8, 8, WORD)
-    store(builder, pointer, _call(builder, "llvm.x86.avx2.permd", vector, order))
+def _avx512(builder: Any, pointer: Any, vector: Any, chosen: Any) -> None:
+    """Compresses in a register: straight to memory is microcoded on AMD's CPUs."""
+    lanes = vector.type.count
+    flags = builder.trunc(chosen, ir.IntType(lanes))
+    flags = builder.bitcast(flags, ir.VectorType(ir.IntType(1), lanes))
+    name = f"llvm.x86.avx512.mask.compress.v{lanes}{vector.type.element}"
+    store(builder, pointer, _call(builder, name, vector, vector, flags))
+
+
+def _avx2(builder: Any, pointer: Any, vector: Any, chosen: Any) -> None:
+    order = _order(builder, chosen, vector.type.count, 8, WORD)
+    source = builder.bitcast(vector, order.type)
+    store(builder, pointer, _call(builder, "llvm.x86.avx2.permd", source, order))
 
 
 def _avx2_16(builder: Any, pointer: Any, vector: Any, chosen: Any) -> None:
@@ -75,6 +83,6 @@ def _span(start: int, stop: int) -> Any:
     return ir.VectorType(WORD, stop - start)(list(range(start, stop)))
 
 
-def _call(builder: Any, name: str, vector: Any, order: Any) -> Any:
-    kind = ir.FunctionType(vector.type, [vector.type, order.type])
-    return builder.call(builder.module.declare_intrinsic(name, fnty=kind), [vector, order])
+def _call(builder: Any, name: str, *arguments: Any) -> Any:
+    kind = ir.FunctionType(arguments[0].type, [argument.type for argument in arguments])
+    return builder.call(builder.module.declare_intrinsic(name, fnty=kind), arguments)

@@ -22,8 +22,18 @@ INT = types.int64
 
 def compiled(function: Function) -> Function:
     """Lets kernels call `function`. It is inlined, so constant arguments specialise it."""
+    return _register(function, inline=True)
+
+
+def subroutine(function: Function) -> Function:
+    """Like `compiled`, for a long function, whose copies would only lengthen the compilation."""
+    return _register(function, inline=False)
+
+
+def _register(function: Function, inline: bool) -> Function:
     register: Any = extending.register_jitable
-    register(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    register(forceinline=inline, **unwrapped, **OPTIONS)(function)
     return function
 
 

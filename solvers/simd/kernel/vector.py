@@ -1,7 +1,7 @@
-"""Teaches Numba two types, so that the vector search can be written like a scalar one.
+"""Teaches Numba two types, so that vector code can be written like scalar code.
 
-A `Vector` has the bitwise operators, `-`, `==` and `!=`, lane by lane. An integer on the right
-stands for that value in every lane. A comparison gives a vector of one-bit lanes.
+A `Vector` has the bitwise operators, `+`, `-`, `==`, `!=` and `<`, lane by lane. An integer on the
+right stands for that value in every lane. A comparison gives a vector of one-bit lanes.
 
 `Lanes` points to lanes in memory. `lanes[i]` is the whole vector that starts at lane i, and
 `lanes + i` points there.
@@ -103,11 +103,12 @@ for _right in VectorType, Integer:
     _define([operator.and_, operator.iand], _pair, _same, _arithmetic("and_"))
     _define([operator.or_, operator.ior], _pair, _same, _arithmetic("or_"))
     _define([operator.xor, operator.ixor], _pair, _same, _arithmetic("xor"))
-    _define([operator.add], _pair, _same, _arithmetic("add"))
+    _define([operator.add, operator.iadd], _pair, _same, _arithmetic("add"))
     _define([operator.sub], _pair, _same, _arithmetic("sub"))
     _define([operator.lshift], _pair, _same, _arithmetic("shl"))
     _define([operator.rshift], _pair, _same, _arithmetic("lshr"))
     _define([operator.eq], _pair, _flags, _comparison("=="))
+    _define([operator.lt], _pair, _flags, _comparison("<"))
     _define([operator.ne], _pair, _flags, _comparison("!="))
     _define(
         [operator.setitem],
@@ -132,6 +133,56 @@ _define(
 def width(_: Any, like: Any) -> Any:
     """The number of lanes in a vector."""
     return INT(like), lambda *_: _INT64(like.vector.width)
+
+
+@intrinsic
+def lane_bits(_: Any, like: Any) -> Any:
+    return INT(like), lambda *_: _INT64(like.vector.bits)
+
+
+@intrinsic
+def lane_at(_: Any, lanes: Any, index: Any) -> Any:
+    """Reads one lane from memory, as an integer."""
+
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.load(builder.gep(args[0], [args[1]])), _INT64)
+
+    return INT(lanes, INT), write
+
+
+@intrinsic
+def bits_at(_: Any, lanes: Any, index: Any) -> Any:
+    """Reads one lane from memory, as a vector with a byte for each of its bits."""
+    flags, result = VectorType(1, lanes.vector.bits), VectorType(8, lanes.vector.bits)
+
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.load(builder.gep(args[0], [args[1]]))
+        return builder.zext(builder.bitcast(bits, flags.llvm), result.llvm)
+
+    return result(lanes, INT), write
+
+
+@intrinsic
+def set_lane(_: Any, lanes: Any, index: Any, value: Any) -> Any:
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        narrow = builder.trunc(args[2], lanes.vector.llvm.element)
+        builder.store(narrow, builder.gep(args[0], [args[1]]))
+        return context.get_dummy_value()
+
+    return numba.types.none(lanes, INT, INT), write
+
+
+@intrinsic
+def popcounts(_: Any, vector: Any) -> Any:
+    """The number of ones in each 64 bits, whatever the lanes: a sum of those cannot overflow."""
+    counts = VectorType(64, vector.bits * vector.width // 64)
+
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(counts.llvm, [counts.llvm])
+        count = builder.module.declare_intrinsic(f"llvm.ctpop.v{counts.width}i64", fnty=kind)
+        return builder.call(count, [builder.bitcast(args[0], counts.llvm)])
+
+    return counts(vector), write
 
 
 @intrinsic

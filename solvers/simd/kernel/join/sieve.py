@@ -1,0 +1,113 @@
+"""Skips most tests: if every member of a group has a bit, no query with that bit can fit.
+
+The sieve picks a bit that is common in both lists. It moves the members that have it to the end of
+their list, and gives them a shorter list of queries, on which it does the same again. Groups are
+always taken from the end, so what a level leaves over falls back to the level above.
+"""
+
+from solvers.simd.kernel.join.diagonals import crossing_bits
+from solvers.simd.kernel.join.groups import count_fitting, group_size, load_group
+from solvers.simd.kernel.join.memory import Span, length, within
+from solvers.simd.kernel.packing import pack
+from solvers.simd.kernel.scalar import compiled, popcount, subroutine
+from solvers.simd.kernel.vector import Lanes, Vector, bit_set, bits_at, one_lane, width
+from solvers.simd.layout import SIEVE_LEVELS, Join
+
+_SAMPLE = 64
+
+# Below these, moving the words costs more than the tests that it saves.
+_FEWEST_QUERIES = 500
+_FEWEST_SKIPPED = 200
+
+
+@subroutine
+def count_by_sieve(
+    join: Join, words: Lanes, scratch: Lanes, many: Span, few: Span, unsieved: Span, spare: int
+) -> tuple[int, int]:
+    """How many pairs share no bit: between `many` and `few`, and between `many` and `unsieved`.
+
+    It overwrites `many`, up to a vector after it, and the buffer from `spare` on.
+    """
+    _begin_level(join, 0, many[0], few, 0)
+    pairs = unsieved_pairs = level = 0
+    end, bits = many[1], crossing_bits(join.h)
+    while end > many[0]:
+        members = join.members[level], end
+        queries = join.queries[level, 0], join.queries[level, 1]
+        free = max(spare, queries[1])
+        bit = _best_bit(join, words, level, members, queries, free)
+        if bit:
+            join.tried[level] |= bit
+            having = _move_to_end(words, members, bit, free)
+            if end - having >= group_size(words):
+                lacking = free, _copy_lacking(words, queries, bit, free)
+                _begin_level(join, level + 1, having, lacking, join.tried[level])
+                level += 1
+        elif level and length(members) < group_size(words):
+            level -= 1
+        else:
+            group = max(members[0], end - group_size(words)), end
+            load_group(words, scratch, group, bits)
+            pairs += count_fitting(words, scratch, queries, bits)
+            unsieved_pairs += count_fitting(words, scratch, unsieved, bits)
+            end = group[0]
+    return pairs, unsieved_pairs
+
+
+@compiled
+def _begin_level(join: Join, level: int, members: int, queries: Span, tried: int) -> None:
+    join.members[level], join.tried[level] = members, tried
+    join.queries[level, 0], join.queries[level, 1] = queries
+
+
+@compiled
+def _best_bit(join: Join, words: Lanes, level: int, members: Span, queries: Span, free: int) -> int:
+    """The bit that promises most, of those that a whole group seems to have. 0 means none."""
+    if 2 * length(members) < 3 * group_size(words) or length(queries) < _FEWEST_QUERIES:
+        return 0
+    if level + 1 == SIEVE_LEVELS or free + max(length(members), length(queries)) > join.capacity:
+        return 0
+    in_members, in_queries = _sample(words, members), _sample(words, queries)
+    best = best_score = 0
+    for bit in range(crossing_bits(join.h)):
+        having, skipped = one_lane(in_members, bit), one_lane(in_queries, bit)
+        fills_a_group = 20 * having * length(members) > 21 * group_size(words) * _SAMPLE
+        pays = having * skipped * length(queries) > _FEWEST_SKIPPED * _SAMPLE * _SAMPLE
+        score = having * skipped * skipped
+        if score > best_score and fills_a_group and pays and not join.tried[level] >> bit & 1:
+            best, best_score = 1 << bit, score
+    return best
+
+
+@compiled
+def _sample(words: Lanes, span: Span) -> Vector:
+    """For each bit, how many of some evenly spaced words have it."""
+    counts, step = bits_at(words, span[0]), length(span) // _SAMPLE
+    for at in range(span[0] + step, span[0] + _SAMPLE * step, step):
+        counts += bits_at(words, at)
+    return counts
+
+
+@compiled
+def _move_to_end(words: Lanes, span: Span, bit: int, free: int) -> int:
+    """Moves the words that have the bit behind those that lack it, and says where they start."""
+    kept, moved = span[0], free
+    for at in range(span[0], span[1], width(words)):
+        some, real = words[at], within(words, at, span[1])
+        lacking, having = bit_set((some & bit == 0) & real), bit_set((some & bit != 0) & real)
+        pack(words + kept, some, lacking)
+        pack(words + moved, some, having)
+        kept += popcount(lacking)
+        moved += popcount(having)
+    for offset in range(0, moved - free, width(words)):
+        words[kept + offset] = words[free + offset]
+    return kept
+
+
+@compiled
+def _copy_lacking(words: Lanes, span: Span, bit: int, end: int) -> int:
+    for at in range(span[0], span[1], width(words)):
+        lacking = bit_set((words[at] & bit == 0) & within(words, at, span[1]))
+        pack(words + end, words[at], lacking)
+        end += popcount(lacking)
+    return end
