@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+from contextlib import suppress
 from itertools import accumulate
 from math import comb
 
@@ -9,7 +10,7 @@ from solvers import memory
 from solvers.protocol import Unsupported
 from solvers.simd.compiling import kernel
 from solvers.simd.layout import MARGIN_BYTES, SCRATCH_BYTES, Join, Variant
-from solvers.symmetry.halves import JobRange, all_jobs
+from solvers.symmetry.halves import JobRange, all_jobs, rank
 
 SLICE = 1 << 20
 """So many halves take some milliseconds. Python sees Ctrl-C between two slices."""
@@ -40,12 +41,16 @@ class Joiner:
         self._advance = kernel(variant)
         # A mapping is aligned for any vector, and the pages that are never touched cost nothing.
         self._memory = mmap.mmap(-1, SCRATCH_BYTES + size + MARGIN_BYTES, flags=mmap.MAP_PRIVATE)
+        with suppress(AttributeError, OSError):  # fewer page faults, where the system allows
+            self._memory.madvise(mmap.MADV_HUGEPAGE)
         self._scratch = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
 
         h, word_bytes = n // 2, variant.lane_bits // 8
         join = self._join = Join(n=n, h=h, capacity=size // word_bytes)
         join.room_for_tables = (size - job_bytes(n)) // word_bytes
-        join.sets[: 1 << h] = sets = sorted(range(1 << h), key=int.bit_count)
+        join.sets[: 1 << h] = sets = sorted(
+            range(1 << h), key=lambda x: (x.bit_count(), rank(h, x))
+        )
         join.first_set[: h + 2] = first = [0, *accumulate(comb(h, k) for k in range(h + 1))]
         for index, rows in enumerate(sets):
             join.cell_of[rows] = index - first[rows.bit_count()]

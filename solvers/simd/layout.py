@@ -93,7 +93,7 @@ class Join(ctypes.Structure):
         ("job", _Integer),  # the next one
         ("stop", _Integer),
         # The sets of a quadrant's rows.
-        ("sets", _PerSet),  # by size
+        ("sets", _PerSet),  # by size, then by rank
         ("first_set", _Integer * (_MAX_H + 2)),  # where each size starts in `sets`
         ("cell_of", _PerSet),  # the place of each set among those of its size
         # The buffer.
@@ -101,6 +101,10 @@ class Join(ctypes.Structure):
         ("room_for_tables", _Integer),  # beyond this, they are forgotten before the next job
         ("tables_end", _Integer),
         ("table", _PerSet * 3),  # by kind and columns: where it starts, or 0 until it is made
+        # The current job's diagonals on which its halves can meet.
+        ("top_window", _Integer * 2),
+        ("bottom_window", _Integer * 2),
+        ("bits", _Integer),  # how many there are in both
         # The sieve, by level.
         ("members", _Integer * SIEVE_LEVELS),  # where they start
         ("queries", _Integer * 2 * SIEVE_LEVELS),

@@ -39,9 +39,9 @@ class Processor(NamedTuple):
         return {f"+{feature}" for feature in features} <= set(self.features.split(","))
 
     def limited_to(self, vector_bits: int) -> "Processor":
-        """Without AVX-512 unless it is asked for, so that a narrower path is what it says."""
+        """A narrower path goes without AVX-512 and its peers, as it would on an older CPU."""
         if vector_bits < 512 and self.has("avx512f"):
-            return self._replace(features=f"{self.features},-avx512f")
+            return self._replace(features=f"{self.features},-avx512f,-gfni")
         return self
 
     def machine(self) -> Any:

@@ -1,4 +1,4 @@
-"""What every kernel needs from Numba: a way to mark its functions, and two bit instructions."""
+"""What every kernel needs from Numba: a way to mark its functions, and some bit instructions."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -47,6 +47,14 @@ def lowest(_: Any, bits: Any) -> Any:
     """The position of the lowest set bit."""
     defined_for_zero = ir.IntType(1)(0)
     return INT(INT), lambda context, builder, signature, args: builder.cttz(*args, defined_for_zero)
+
+
+@intrinsic
+def bit_length(_: Any, bits: Any) -> Any:
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sub(args[0].type(64), builder.ctlz(*args, ir.IntType(1)(0)))
+
+    return INT(INT), write
 
 
 @intrinsic

@@ -10,8 +10,11 @@ A bottom half is a top half upside down. Rows are counted from the centre, so an
 row is row −1.
 """
 
-from solvers.simd.kernel.scalar import compiled
+from solvers.simd.kernel.scalar import bit_length, compiled
 from solvers.simd.kernel.vector import Vector
+
+Window = tuple[int, int]
+"""Some neighbouring diagonals: the number of the first, and how many there are."""
 
 
 @compiled
@@ -33,16 +36,27 @@ def true_bits(h: int) -> tuple[int, int]:
 
 
 @compiled
-def crossing(h: int, halves: Vector, upside_down: bool) -> Vector:
-    """Only the diagonals that reach the other half, in the lowest `crossing_bits` of each word.
+def reach(h: int, left: int, other_right: int, middle: int) -> Window:
+    """The rightward diagonals of one half that can meet a leftward one of the other.
 
-    Turning a half upside down exchanges the two directions.
+    They start no further left than its own outermost column, and end likewise at the other's.
+    `middle` is 1 if it has the middle row's queen, whose diagonal starts a square sooner.
     """
-    each = crossing_bits(h) // 2
-    rightward, leftward = halves & (1 << each) - 1, halves >> 2 * h
-    return leftward | rightward << each if upside_down else rightward | leftward << each
+    first = max(h - bit_length(left) - middle, 0)
+    return first, max(h - 1 + bit_length(other_right) - first, 0)
 
 
 @compiled
-def crossing_bits(h: int) -> int:
-    return 2 * (2 * h - 1)
+def contested(h: int, halves: Vector, top: Window, bottom: Window, is_bottom: bool) -> Vector:
+    """Only the diagonals in the two windows, side by side from the lowest bit.
+
+    Turning a half upside down exchanges the two directions.
+    """
+    rightward, leftward = halves, halves >> 2 * h
+    low, high = (leftward, rightward) if is_bottom else (rightward, leftward)
+    return _cut(low, top) | _cut(high, bottom) << top[1]
+
+
+@compiled
+def _cut(diagonals: Vector, window: Window) -> Vector:
+    return diagonals >> window[0] & (1 << window[1]) - 1

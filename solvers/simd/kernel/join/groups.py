@@ -2,7 +2,7 @@
 
 A *group* has as many words as a vector has bits. It is transposed, so that a vector is a set of
 its members, and *plane* b is the set of those that have bit b. A *look-up* then holds, for each
-value of six bits, the set of members that have none of them. The members that fit a word are the
+value of up to six bits, the set of members that have none of them. The members that fit a word are the
 intersection of one entry from each look-up. Such a word is a *query*.
 """
 
@@ -22,6 +22,9 @@ from solvers.simd.layout import LOOKUP_BITS, LOOKUPS_AT
 
 _ENTRIES = 1 << LOOKUP_BITS
 
+_Shares = tuple[int, int]
+"""How many look-ups there are, and how many of a query's bits go to each."""
+
 
 @compiled
 def group_size(words: Lanes) -> int:
@@ -38,17 +41,21 @@ def load_group(words: Lanes, scratch: Lanes, members: Span, bits: int) -> None:
 @subroutine
 def count_fitting(words: Lanes, scratch: Lanes, queries: Span, bits: int) -> int:
     """Tests each query against the group that was loaded last."""
+    lookups, (how_many, each) = _lookups(scratch), _share_out(bits)
     # Each call has a constant number of look-ups, and so becomes a loop of its own.
-    if _lookups_for(words, bits) == 5:
-        return _count_fitting(words, queries, _lookups(scratch), 5)
-    if _lookups_for(words, bits) == 6:
-        return _count_fitting(words, queries, _lookups(scratch), 6)
-    return _count_fitting(words, queries, _lookups(scratch), 7)
+    if how_many == 4:
+        return _count_fitting(words, queries, lookups, (4, each))
+    if how_many == 5 or lane_bits(words) == 32:
+        return _count_fitting(words, queries, lookups, (5, each))
+    if how_many == 6:
+        return _count_fitting(words, queries, lookups, (6, each))
+    return _count_fitting(words, queries, lookups, (7, each))
 
 
 @compiled
-def _lookups_for(words: Lanes, bits: int) -> int:
-    return 5 if lane_bits(words) == 32 else max(5, (bits + LOOKUP_BITS - 1) // LOOKUP_BITS)
+def _share_out(bits: int) -> _Shares:
+    how_many = max(4, (bits + LOOKUP_BITS - 1) // LOOKUP_BITS)
+    return how_many, (bits + how_many - 1) // how_many
 
 
 @compiled
@@ -57,17 +64,18 @@ def _lookups(scratch: Lanes) -> Lanes:
 
 
 @compiled
-def _count_fitting(words: Lanes, queries: Span, lookups: Lanes, how_many: int) -> int:
-    """The inner loop."""
-    step = width(words)
-    pairs = popcounts(lookups[0] & 0)
-    for at in range(queries[0], queries[1]):
-        query = lane_at(words, at)
-        fitting = lookups[(query & _ENTRIES - 1) * step]
-        for lookup in range(1, how_many):
-            entry = query >> lookup * LOOKUP_BITS & _ENTRIES - 1
-            fitting &= (lookups + lookup * _ENTRIES * step)[entry * step]
-        pairs += popcounts(fitting)
+def _count_fitting(words: Lanes, queries: Span, lookups: Lanes, shares: _Shares) -> int:
+    """The inner loop. Adding four sets bit by bit first is cheaper than counting each."""
+    ones = twos = lookups[0] & 0
+    fours, rest = popcounts(ones), queries[1] - length(queries) % 4
+    for at in range(queries[0], rest, 4):
+        ones, carry = _add_two(ones, words + at, lookups, shares)
+        ones, other_carry = _add_two(ones, words + at + 2, lookups, shares)
+        twos, carry = _add(twos, carry, other_carry)
+        fours += popcounts(carry)
+    pairs = (fours << 2) + (popcounts(twos) << 1) + popcounts(ones)
+    for at in range(rest, queries[1]):
+        pairs += popcounts(_fitting(lane_at(words, at), lookups, shares))
     total = 0
     for lane in range(group_size(words) // 64):
         total += one_lane(pairs, lane)
@@ -75,14 +83,39 @@ def _count_fitting(words: Lanes, queries: Span, lookups: Lanes, how_many: int) -
 
 
 @compiled
+def _add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
+    """A full adder on every bit: the sums, and the carries."""
+    return a ^ b ^ c, b & c | a & (b ^ c)
+
+
+@compiled
+def _add_two(
+    ones: Vector, queries: Lanes, lookups: Lanes, shares: _Shares
+) -> tuple[Vector, Vector]:
+    first, second = lane_at(queries, 0), lane_at(queries, 1)
+    return _add(ones, _fitting(first, lookups, shares), _fitting(second, lookups, shares))
+
+
+@compiled
+def _fitting(query: int, lookups: Lanes, shares: _Shares) -> Vector:
+    """The set of the members that fit the query."""
+    step, (how_many, each) = width(lookups), shares
+    offsets, one_offset = query * step, ((1 << each) - 1) * step
+    fitting = lookups[offsets & one_offset]
+    for lookup in range(1, how_many):
+        fitting &= (lookups + lookup * _ENTRIES * step)[offsets >> lookup * each & one_offset]
+    return fitting
+
+
+@compiled
 def _fill_lookups(planes: Lanes, lookups: Lanes, members: Vector, bits: int) -> None:
     """Each plane doubles a look-up: the new entries are the old ones without its members."""
-    step = width(planes)
-    for lookup in range(_lookups_for(planes, bits)):
+    step, (how_many, each) = width(planes), _share_out(bits)
+    for lookup in range(how_many):
         entries = lookups + lookup * _ENTRIES * step
         entries[0] = members
-        for bit in range(min(LOOKUP_BITS, bits - lookup * LOOKUP_BITS)):
-            lacking = ~planes[(lookup * LOOKUP_BITS + bit) * step]
+        for bit in range(min(LOOKUP_BITS, each, bits - lookup * each)):
+            lacking = ~planes[(lookup * each + bit) * step]
             for entry in range(1 << bit):
                 entries[(entry + (1 << bit)) * step] = entries[entry * step] & lacking
 

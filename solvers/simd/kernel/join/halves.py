@@ -1,6 +1,6 @@
 """Lists half boards: each left quadrant beside each right one that it does not attack."""
 
-from solvers.simd.kernel.join.diagonals import crossing, true_bits
+from solvers.simd.kernel.join.diagonals import contested, true_bits
 from solvers.simd.kernel.join.memory import Span, has_room, length, within
 from solvers.simd.kernel.join.quadrants import cell
 from solvers.simd.kernel.packing import pack
@@ -17,7 +17,7 @@ Half = tuple[int, int, int, bool]
 def list_halves(
     join: Join, words: Lanes, half: Half, ranks: tuple[int, int], taken: int, start: int
 ) -> Span:
-    """Lists from `start` the halves that avoid the `taken` diagonals, as their crossing words.
+    """Lists from `start` the halves that avoid the `taken` diagonals, by their contested ones.
 
     The rank of their left quadrant's rows must be from the first of `ranks` to below the second.
     """
@@ -28,15 +28,19 @@ def list_halves(
     left_bits, right_bits = true_bits(h)
     for index in range(join.first_set[on_the_left], join.first_set[on_the_left + 1]):
         rows = join.sets[index]
-        if ranks[0] <= rank(h, rows) < ranks[1]:
+        if rank(h, rows) >= ranks[1]:
+            break
+        if rank(h, rows) >= ranks[0]:
             many = cell(join, words, left_table, rows), left_bits
             few = cell(join, words, right_table, complement(h, rows)), right_bits
             if length(few[0]) > length(many[0]):
                 many, few = few, many
             if has_room(join, end + length(many[0]) * length(few[0])):
                 end = _side_by_side(words, many, few, taken, end)
+    top = join.top_window[0], join.top_window[1]
+    bottom = join.bottom_window[0], join.bottom_window[1]
     for at in range(start, end, width(words)):
-        words[at] = crossing(h, words[at], is_bottom)
+        words[at] = contested(h, words[at], top, bottom, is_bottom)
     join.nodes += end - start
     return start, end
 

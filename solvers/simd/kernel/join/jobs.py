@@ -3,7 +3,7 @@
 `solvers.symmetry.halves` says which boards a job counts, and how often.
 """
 
-from solvers.simd.kernel.join.diagonals import crossing_bits, queen
+from solvers.simd.kernel.join.diagonals import queen, reach
 from solvers.simd.kernel.join.groups import count_fitting, group_size, load_group
 from solvers.simd.kernel.join.halves import Half, list_halves
 from solvers.simd.kernel.join.memory import length
@@ -48,9 +48,14 @@ def _count_job(join: Join, words: Lanes, scratch: Lanes) -> int:
 @compiled
 def _halves(join: Join, words: Lanes, left: int, right: int, kind: int) -> tuple[Half, Half]:
     """The top and the bottom, which has the other columns, and a table of this kind on its left."""
+    other_left, other_right = complement(join.h, left), complement(join.h, right)
+    join.top_window[0], join.top_window[1] = reach(join.h, left, other_right, 0)
+    join.bottom_window[0], join.bottom_window[1] = reach(join.h, other_left, right, kind == MIDDLE)
+    join.bits = join.top_window[1] + join.bottom_window[1]
+
     top_left, top_right = table_for(join, words, LEFT, left), table_for(join, words, RIGHT, right)
-    bottom_left = table_for(join, words, kind, complement(join.h, left))
-    bottom_right = table_for(join, words, RIGHT, complement(join.h, right))
+    bottom_left = table_for(join, words, kind, other_left)
+    bottom_right = table_for(join, words, RIGHT, other_right)
     top = top_left, top_right, popcount(left), False
     return top, (bottom_left, bottom_right, popcount(right), True)
 
@@ -71,10 +76,10 @@ def _count_by_rank(
         many, many_tied, few, few_tied = few, few_tied, many, many_tied
 
     # These go first, since the sieve spoils the lists.
-    once, bits = 0, crossing_bits(join.h)
+    once = 0
     for at in range(few[0], few_tied[1], group_size(words)):
-        load_group(words, scratch, (at, min(at + group_size(words), few_tied[1])), bits)
-        once += count_fitting(words, scratch, many_tied, bits)
+        load_group(words, scratch, (at, min(at + group_size(words), few_tied[1])), join.bits)
+        once += count_fitting(words, scratch, many_tied, join.bits)
     twice, also_once = count_by_sieve(join, words, scratch, many, few, few_tied, spare)
     return 2 * twice + once + also_once
 

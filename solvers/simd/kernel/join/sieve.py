@@ -5,9 +5,8 @@ their list, and gives them a shorter list of queries, on which it does the same 
 always taken from the end, so what a level leaves over falls back to the level above.
 """
 
-from solvers.simd.kernel.join.diagonals import crossing_bits
 from solvers.simd.kernel.join.groups import count_fitting, group_size, load_group
-from solvers.simd.kernel.join.memory import Span, length, within
+from solvers.simd.kernel.join.memory import Span, length
 from solvers.simd.kernel.packing import pack
 from solvers.simd.kernel.scalar import compiled, popcount, subroutine
 from solvers.simd.kernel.vector import Lanes, Vector, bit_set, bits_at, one_lane, width
@@ -30,7 +29,7 @@ def count_by_sieve(
     """
     _begin_level(join, 0, many[0], few, 0)
     pairs = unsieved_pairs = level = 0
-    end, bits = many[1], crossing_bits(join.h)
+    end = many[1]
     while end > many[0]:
         members = join.members[level], end
         queries = join.queries[level, 0], join.queries[level, 1]
@@ -47,9 +46,9 @@ def count_by_sieve(
             level -= 1
         else:
             group = max(members[0], end - group_size(words)), end
-            load_group(words, scratch, group, bits)
-            pairs += count_fitting(words, scratch, queries, bits)
-            unsieved_pairs += count_fitting(words, scratch, unsieved, bits)
+            load_group(words, scratch, group, join.bits)
+            pairs += count_fitting(words, scratch, queries, join.bits)
+            unsieved_pairs += count_fitting(words, scratch, unsieved, join.bits)
             end = group[0]
     return pairs, unsieved_pairs
 
@@ -69,7 +68,7 @@ def _best_bit(join: Join, words: Lanes, level: int, members: Span, queries: Span
         return 0
     in_members, in_queries = _sample(words, members), _sample(words, queries)
     best = best_score = 0
-    for bit in range(crossing_bits(join.h)):
+    for bit in range(join.bits):
         having, skipped = one_lane(in_members, bit), one_lane(in_queries, bit)
         fills_a_group = 20 * having * length(members) > 21 * group_size(words) * _SAMPLE
         pays = having * skipped * length(queries) > _FEWEST_SKIPPED * _SAMPLE * _SAMPLE
@@ -91,23 +90,31 @@ def _sample(words: Lanes, span: Span) -> Vector:
 @compiled
 def _move_to_end(words: Lanes, span: Span, bit: int, free: int) -> int:
     """Moves the words that have the bit behind those that lack it, and says where they start."""
-    kept, moved = span[0], free
+    kept, moved, lacking = span[0], free, 0
     for at in range(span[0], span[1], width(words)):
-        some, real = words[at], within(words, at, span[1])
-        lacking, having = bit_set((some & bit == 0) & real), bit_set((some & bit != 0) & real)
+        some = words[at]
+        lacking = bit_set(some & bit == 0)
         pack(words + kept, some, lacking)
-        pack(words + moved, some, having)
+        pack(words + moved, some, lacking ^ (1 << width(words)) - 1)
         kept += popcount(lacking)
-        moved += popcount(having)
-    for offset in range(0, moved - free, width(words)):
+        moved += width(words) - popcount(lacking)
+    kept -= _past_the_end(words, span, lacking)
+    for offset in range(0, span[1] - kept, width(words)):
         words[kept + offset] = words[free + offset]
     return kept
 
 
 @compiled
 def _copy_lacking(words: Lanes, span: Span, bit: int, end: int) -> int:
+    lacking = 0
     for at in range(span[0], span[1], width(words)):
-        lacking = bit_set((words[at] & bit == 0) & within(words, at, span[1]))
+        lacking = bit_set(words[at] & bit == 0)
         pack(words + end, words[at], lacking)
         end += popcount(lacking)
-    return end
+    return end - _past_the_end(words, span, lacking)
+
+
+@compiled
+def _past_the_end(words: Lanes, span: Span, chosen: int) -> int:
+    """How many lanes chosen from the span's last vector are not in it. This spares masking each."""
+    return int(popcount(chosen >> (length(span) - 1) % width(words) + 1))
