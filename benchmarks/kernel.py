@@ -88,9 +88,8 @@ def build(baseline: Path, folder: Path) -> Path:
 def contenders(n: int, baseline: Path, checkout: Path | None) -> dict[str, Contender]:
     found: dict[str, Contender] = {}
     if n <= LARGEST_FOR_BASELINE:
-        found["C bitboard"] = lambda: timed(
-            lambda: int(subprocess.check_output([baseline, str(n)]))
-        )
+        command = [str(baseline), str(n)]
+        found["C bitboard"] = partial(timed, lambda: int(subprocess.check_output(command)))
     if checkout:
         found["other checkout"] = partial(count_in_checkout, checkout, n)
     for path, needs in PATHS.items():

@@ -19,18 +19,19 @@ CHECKPOINT_FORMAT = 2
 """Format 1 is the same without ranges of jobs, and is still written when there are none."""
 
 
-class PartRecord(Struct, frozen=True, array_like=True, omit_defaults=True):
+class PartRecord(Struct, frozen=True, array_like=True):
     """The puzzle with some more squares blocked or placed, standing for `weight` like it."""
 
     weight: int
     blocked: tuple[Square, ...]
     placed: tuple[Square, ...]
-    jobs: JobRange | None = None
-    """If given, the part is only these jobs of joining the board's halves."""
 
     def within(self, whole: Puzzle) -> Puzzle:
         blocked, placed = whole.blocked.union(self.blocked), whole.placed.union(self.placed)
         return dataclasses.replace(whole, blocked=blocked, placed=placed)
+
+
+Parts = tuple[PartRecord | JobRange, ...]
 
 
 class Progress(Struct, frozen=True):
@@ -40,13 +41,14 @@ class Progress(Struct, frozen=True):
     solver: str
     fingerprint: str | None
     """`None` for a built-in solver with default options, since any of those may finish a count."""
-    parts: tuple[PartRecord, ...]
+    parts: Parts
     counts: dict[int, int]
     """By the index of each finished part, so that none can be counted twice."""
 
     @property
-    def joins_halves(self) -> bool:
-        return any(part.jobs for part in self.parts)
+    def job_ranges(self) -> list[JobRange]:
+        """The parts that join half boards, which not every solver can count."""
+        return [part for part in self.parts if isinstance(part, JobRange)]
 
 
 class Checkpoint(Struct, frozen=True, kw_only=True):
@@ -56,7 +58,7 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     progress: list[Progress]
 
     def with_progress(self, progress: list[Progress]) -> Self:
-        version = CHECKPOINT_FORMAT if any(each.joins_halves for each in progress) else 1
+        version = CHECKPOINT_FORMAT if any(each.job_ranges for each in progress) else 1
         return structs.replace(self, format=version, progress=progress)
 
 
@@ -71,14 +73,14 @@ def open_checkpoint(path: Path | None, puzzles: tuple[PuzzleRecord, ...]) -> Che
     for progress in checkpoint.progress:
         if not progress.counts.keys() <= set(range(len(progress.parts))):
             raise InputError(f"{path} is damaged: it counts a part that it does not have")
-        if progress.joins_halves and not _has_its_jobs(progress):
+        if progress.job_ranges and not _has_its_jobs(progress):
             raise InputError(f"{path} is damaged: it has jobs that its puzzle does not")
     return checkpoint
 
 
 def _has_its_jobs(progress: Progress) -> bool:
     puzzle = progress.puzzle.to_puzzle()
-    ranges = (part.jobs for part in progress.parts if part.jobs)
+    ranges = progress.job_ranges
     return halves.suits(puzzle) and all(map(halves.all_jobs(puzzle.n).includes, ranges))
 
 

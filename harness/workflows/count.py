@@ -17,7 +17,14 @@ from harness.judge.answer import Answer
 from harness.judge.queens.published import CLASSES_SOURCE, published_classes
 from harness.judge.verdict import Verdict, judge_alone
 from harness.results import storage
-from harness.results.checkpoint import Checkpoint, Count, PartRecord, Progress, open_checkpoint
+from harness.results.checkpoint import (
+    Checkpoint,
+    Count,
+    PartRecord,
+    Parts,
+    Progress,
+    open_checkpoint,
+)
 from harness.results.outcome import Outcome
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
@@ -34,10 +41,11 @@ from solvers.notation.puzzle_files import NamedPuzzle
 from solvers.puzzle import Puzzle
 from solvers.symmetry import halves
 from solvers.symmetry.classes import count_classes
+from solvers.symmetry.halves import JobRange
 from solvers.symmetry.parts import split
 
 _QUICK_UP_TO = 12
-_Parts = tuple[PartRecord, ...]
+_Batch = dict[int, PartRecord | JobRange]
 _WHOLE = (PartRecord(1, (), ()),)
 
 _BATCH_SECONDS = 0.4  # long beside a cluster's cost per task, short beside a checkpoint's interval
@@ -85,7 +93,7 @@ class _Counting:
     def checkpoint(self) -> Checkpoint:
         return self._checkpoint.with_progress(list(self._progress.values()))
 
-    def _restart(self, old: Progress, parts: _Parts) -> Progress:
+    def _restart(self, old: Progress, parts: Parts) -> Progress:
         new = self._progress[old.puzzle] = structs.replace(old, parts=parts, counts={})
         return new
 
@@ -120,7 +128,7 @@ class _Counting:
         return sum(progress.parts[index].weight * each for index, each in progress.counts.items())
 
     async def _prepare(
-        self, puzzle: Puzzle, solver: LoadedSolver, ways: Iterator[_Parts]
+        self, puzzle: Puzzle, solver: LoadedSolver, ways: Iterator[Parts]
     ) -> Progress:
         """Load the solver on every job while the puzzle is split, as each takes a moment."""
         jobs, start = self._session.jobs, partial(Worker.start, limits=self._session.limits)
@@ -141,7 +149,7 @@ class _Counting:
             )
         if saved and saved.counts:
             unfinished = len(saved.counts) < len(saved.parts)
-            if unfinished and saved.joins_halves and not _counts_parts(solver.spec):
+            if unfinished and saved.job_ranges and not _counts_parts(solver.spec):
                 raise InputError(
                     f"the checkpoint holds parts that {saved.solver} can count, but {solver.name} "
                     "cannot: use that solver, or another checkpoint file"
@@ -202,10 +210,10 @@ def _counts_parts(spec: Spec) -> bool:
     return bool(spec.entry and spec.entry.counts_parts)
 
 
-def _ways_to_split(puzzle: Puzzle, spec: Spec) -> Iterator[_Parts]:
+def _ways_to_split(puzzle: Puzzle, spec: Spec) -> Iterator[Parts]:
     """Quickest first. A solver may lack the memory to join, or turn down constrained puzzles."""
     if _counts_parts(spec) and halves.suits(puzzle):
-        yield tuple(PartRecord(1, (), (), jobs) for jobs in halves.split_jobs(puzzle.n))
+        yield tuple(halves.split_jobs(puzzle.n))
     yield tuple(
         PartRecord(
             part.weight,
@@ -265,19 +273,22 @@ async def _count_on_every_job(
             each.cancel()
 
 
-def _count_in_one_call(whole: Call, parts: dict[int, PartRecord], worker: Worker) -> dict[int, int]:
+def _count_in_one_call(whole: Call, parts: _Batch, worker: Worker) -> dict[int, int]:
     """Spares a round trip to the worker for each part."""
-    batch = [part.jobs or part.within(whole.puzzle) for part in parts.values()]
+    batch = [
+        part if isinstance(part, JobRange) else part.within(whole.puzzle) for part in parts.values()
+    ]
     outcome = worker.count_parts(whole.puzzle, batch, _MOST_BATCH_SECONDS, whole.limits)
     if outcome.stopped:
         raise _PartFailed(outcome.stopped, outcome.message, whole.puzzle)
     return dict(zip(parts, outcome.part_counts, strict=False))
 
 
-def _count_one_by_one(whole: Call, parts: dict[int, PartRecord], worker: Worker) -> dict[int, int]:
+def _count_one_by_one(whole: Call, parts: _Batch, worker: Worker) -> dict[int, int]:
     """For any solver: it may list each part's boards, which are then checked."""
     counts, deadline = {}, monotonic() + _MOST_BATCH_SECONDS
     for index, part in parts.items():
+        assert isinstance(part, PartRecord)  # `_prepare` refuses to resume a join with this solver
         counts[index] = _count_in(replace(whole, puzzle=part.within(whole.puzzle))(worker))
         if monotonic() > deadline:
             break

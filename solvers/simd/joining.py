@@ -18,18 +18,20 @@ SLICE = 1 << 20
 TABLE_BYTES = 256 << 20
 """The most that is kept from job to job. A board that could use more has long jobs anyway."""
 
-_LEFT_FREE = 8 << 20  # for the kernel's code, and for Python
+PROCESS_BYTES = 96 << 20
+"""Allowed for Python and LLVM. It is not measured, so that all of a count's workers agree."""
 
 
 def job_bytes(n: int) -> int:
-    """Room for one job's tables and halves, with much to spare."""
-    return 1 << max(n + 4, 18)
+    """Room for one job: about four times the most that its tables and halves were seen to take."""
+    return 1 << max(n + 3, 18)
 
 
 def buffer_bytes(n: int) -> int | None:
     """As much as a join can use within the memory limit, or `None` if that is too little."""
-    size = min(job_bytes(n) + TABLE_BYTES, memory.spare_bytes() - _LEFT_FREE)
-    return int(size) if size >= job_bytes(n) else None
+    spare = memory.limit - PROCESS_BYTES - job_bytes(n)
+    # More tables gain little, so they leave half in case the process is larger than allowed for.
+    return job_bytes(n) + int(min(TABLE_BYTES, spare / 2)) if spare >= 0 else None
 
 
 class Joiner:
@@ -48,9 +50,8 @@ class Joiner:
         h, word_bytes = n // 2, variant.lane_bits // 8
         join = self._join = Join(n=n, h=h, capacity=size // word_bytes)
         join.room_for_tables = (size - job_bytes(n)) // word_bytes
-        join.sets[: 1 << h] = sets = sorted(
-            range(1 << h), key=lambda x: (x.bit_count(), rank(h, x))
-        )
+        sets = sorted(range(1 << h), key=lambda rows: (rows.bit_count(), rank(h, rows)))
+        join.sets[: 1 << h] = sets
         join.first_set[: h + 2] = first = [0, *accumulate(comb(h, k) for k in range(h + 1))]
         for index, rows in enumerate(sets):
             join.cell_of[rows] = index - first[rows.bit_count()]
@@ -59,7 +60,7 @@ class Joiner:
         join = self._join
         if not all_jobs(join.n).includes(jobs):
             raise ValueError(f"n={join.n} has no {jobs}")
-        join.job, join.stop = jobs
+        join.job, join.stop = jobs.start, jobs.stop
         found, more = 0, 1
         while more:
             more = self._advance(join, self._scratch + SCRATCH_BYTES, self._scratch, SLICE)

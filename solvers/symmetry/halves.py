@@ -18,7 +18,8 @@ middle column's queen below, and the first of them nearer the centre. A job coun
 `simd` compiles the functions on integers, so they keep to what Numba can do.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import ClassVar
 
 from solvers.puzzle import Puzzle
 
@@ -28,11 +29,14 @@ SIZES = range(16, 24)
 _JOBS_IN_A_PART = 256
 
 
-class JobRange(NamedTuple):
+@dataclass(frozen=True)
+class JobRange:
     """The jobs numbered from `start` to just before `stop`. Most numbers name no job."""
 
     start: int
     stop: int
+    weight: ClassVar[int] = 1
+    """As a part of a count: each job has weighed its own boards."""
 
     def includes(self, other: "JobRange") -> bool:
         return self.start <= other.start <= other.stop <= self.stop

@@ -1,10 +1,13 @@
 import json
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 
-from solvers import Puzzle
+import harness
+from solvers import Puzzle, get
+from solvers.symmetry.halves import JobRange, split_jobs
 from tests.harness.support import brute_force, cli, notes, solver, start, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -81,3 +84,64 @@ def test_a_checkpoint_survives_kills_without_losing_or_repeating_a_part():
 def test_a_checkpoint_of_format_1_resumes():
     shutil.copy(Path(__file__).parents[1] / "saved" / "checkpoint-format-1.json", "c.json")
     assert cli("count", "--n", 8, "--checkpoint", "c.json").stdout == "92\n"
+
+
+def resume(name, *flags):
+    """The command's outcome, and the checkpoint before and after it."""
+    shutil.copy(Path(__file__).parents[1] / "saved" / name, "c.json")
+    before = json.loads(Path("c.json").read_text())
+    done = cli("count", "--n", 16, "--checkpoint", "c.json", *flags)
+    return done, before, json.loads(Path("c.json").read_text())
+
+
+@pytest.mark.parametrize("name", ["checkpoint-format-1-simd.json", "checkpoint-format-2.json"])
+def test_a_checkpoint_of_simd_goes_on_with_the_parts_that_it_has(name):
+    done, before, after = resume(name)
+    (old,), (new,) = before["progress"], after["progress"]
+    assert done.stdout == "14772512\n"
+    assert (after["format"], new["parts"]) == (before["format"], old["parts"])
+    assert 0 < len(old["counts"]) < len(new["counts"]) == len(old["parts"])
+
+    # A finished part is believed, not counted again.
+    index = next(iter(old["counts"]))
+    old["counts"][index] += 1
+    Path("c.json").write_text(json.dumps(before))
+    wrong = 14_772_512 + (old["parts"][int(index)][0] if before["format"] == 1 else 1)
+    assert f"counted {wrong:,}" in cli("count", "--n", 16, "--checkpoint", "c.json").stderr
+
+
+def test_only_simd_can_finish_a_join():
+    done, before, after = resume("checkpoint-format-2.json", "--solver", "bitmask")
+    assert (done.returncode, after) == (2, before)
+    assert "simd can count, but bitmask cannot" in done.stderr
+
+
+def test_a_checkpoint_with_impossible_jobs_is_refused():
+    _, before, _ = resume("checkpoint-format-2.json")
+    before["progress"][0]["parts"][0]["stop"] = 1 << 40
+    Path("c.json").write_text(json.dumps(before))
+    assert "damaged" in cli("count", "--n", 16, "--checkpoint", "c.json").stderr
+
+
+def test_a_large_plain_board_is_joined_in_parts():
+    done = cli("count", "--n", 17, "--unique", "--checkpoint", "c.json")
+    assert (done.stdout, "matches OEIS A002562" in done.stderr) == ("11977939\n", True)
+    (progress,) = json.loads(Path("c.json").read_text())["progress"]
+    assert [JobRange(**part) for part in progress["parts"]] == split_jobs(17)
+
+
+@pytest.mark.parametrize(("limit", "joins"), [("100M", False), ("130M", True)])
+def test_a_board_is_joined_only_within_the_memory_limit(limit, joins):
+    """A join of n=21 needs 112 MB, and would take three times that if it could."""
+    for puzzle in Puzzle(21), Puzzle(21, placed=[(0, 0)]):
+        get("simd").warm_up("count", puzzle)  # compiling takes more than either limit
+
+    (whole,) = harness.compare("simd", 21, task="count", memory=limit, timeout=1).results
+    assert whole.status == "timeout"
+    flags = ["--memory", limit, "--jobs", 1, "--checkpoint", "c.json"]
+    process = start("count", "--n", 21, *flags)
+    wait_until(lambda: process.poll() is not None or Path("c.json").exists())
+    process.send_signal(signal.SIGINT)
+    process.communicate(timeout=20)
+    assert process.returncode == 130
+    assert json.loads(Path("c.json").read_text())["format"] == (2 if joins else 1)

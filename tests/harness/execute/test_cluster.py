@@ -112,6 +112,12 @@ def test_files_siblings_and_programs_are_sent_to_the_workers(shared, sandbox):
     assert cli("count", "--n", 9, "--solver", mine, "--scheduler", shared).stdout == "352\n"
 
 
+def test_halves_are_joined_on_the_workers(shared, sandbox):
+    done = cli("count", "--n", 17, "--unique", "--checkpoint", "c.json", "--scheduler", shared)
+    assert done.stdout == "11977939\n"
+    assert json.loads(Path("c.json").read_text())["format"] == 2
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_stopping_the_client_stops_the_remote_work(shared, sandbox, number):
     mine = reporting(sandbox, "time.sleep(600)")

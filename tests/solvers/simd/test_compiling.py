@@ -14,6 +14,7 @@ import pytest
 
 import solvers
 from solvers.simd.compiling import cached
+from solvers.simd.processor import Processor
 
 PRELUDE = "import sys; from solvers import Puzzle; from solvers.simd import Simd\n"
 FIND = "print(Simd().first(Puzzle(4, blocked=[(0, 1)])))"
@@ -106,6 +107,24 @@ def test_a_cpu_without_avx2_takes_the_portable_path():
     assert errors.splitlines()[-1].startswith("ValueError: this CPU has no AVX2")
 
 
+@pytest.mark.skipif(not Processor.detect().has("avx512bw"), reason="this CPU has no AVX-512")
+@pytest.mark.parametrize(("missing", "path"), [("avx512vbmi2", "avx512"), ("avx512bw", "avx2")])
+def test_a_cpu_with_only_some_of_avx512_is_not_asked_for_the_rest(missing, path):
+    features = Processor.detect().features.replace(f"+{missing},", f"-{missing},")
+    script = "print(Simd().path, *Simd()._variant('count', Puzzle(10)))"
+    output, _ = start(script, NUMBA_CPU_FEATURES=features).communicate()
+    assert output == f"{path} count 16 256\n"
+
+
+def test_the_default_comparisons_need_only_the_narrow_search(monkeypatch):
+    asked = set()
+    monkeypatch.setattr("solvers.simd.solver.kernel", asked.add)
+    for n in range(1, 16):
+        for task in "all", "count":
+            solvers.get("simd").warm_up(task, solvers.Puzzle(n))
+    assert sorted(variant[:2] for variant in asked) == [("all", 16), ("count", 16)]
+
+
 def test_another_cpu_must_compile_afresh_and_so_meets_a_broken_numba(cache, tmp_path):
     (tmp_path / "numba.py").write_text("raise ImportError('needs another NumPy')")
     settings = {"NUMBA_CACHE_DIR": cache, "PYTHONPATH": tmp_path}
@@ -118,6 +137,7 @@ def test_another_cpu_must_compile_afresh_and_so_meets_a_broken_numba(cache, tmp_
     ("task", "search"),
     [
         ("count", "simd.count(Puzzle(28))"),
+        ("count", "simd.count(joined)"),
         ("all", "list(simd.solve(hopeless))"),
         ("first", "simd.first(hopeless)"),
     ],
@@ -127,8 +147,8 @@ def test_ctrl_c_stops_a_search_that_would_never_end(task, search):
 import signal, threading
 signal.signal(signal.SIGINT, signal.default_int_handler)
 dark = [(row, column) for row in range(32) for column in range(32) if (row + column) % 2]
-simd, hopeless = Simd(), Puzzle(32, blocked=dark)
-simd.warm_up({task!r}, hopeless)
+simd, hopeless, joined = Simd(), Puzzle(32, blocked=dark), Puzzle(23)
+simd.warm_up({task!r}, joined if "joined" in {search!r} else hopeless)
 threading.Timer(0.1, lambda: print("searching", flush=True)).start()
 {search}
 """)

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 
 from solvers import Puzzle, Unsupported, get
+from solvers.simd.processor import PATHS, Processor
 from solvers.simd.solver import Simd
 
-PATHS = sorted({Simd().path, "portable"})
+USABLE = [name for name, path in PATHS.items() if Processor.detect().has(*path.features)]
 SIZES = {"16-bit lanes": range(1, 17), "32-bit lanes": range(17, 33)}
 
 
-@pytest.fixture(params=PATHS)
+@pytest.fixture(params=USABLE)
 def simd(request):
     return Simd(path=request.param)
 
@@ -107,8 +108,8 @@ def test_searches_no_further_than_it_is_asked(simd):
     next(boards)
     boards.close()
     partial = simd.stats["nodes"]
-    simd.count(Puzzle(16))
-    assert partial < simd.stats["nodes"] / 100
+    simd.count(Puzzle(16, blocked=[(0, 0)]))
+    assert partial < simd.stats["nodes"] / 500
 
 
 def test_one_solver_runs_two_listings_at_once(simd):
@@ -149,5 +150,5 @@ def test_declines_boards_above_32():
 
 @pytest.mark.parametrize("path", ["sse", "", 2, None])
 def test_rejects_an_unknown_path(path):
-    with pytest.raises(ValueError, match="auto, avx2 or portable"):
+    with pytest.raises(ValueError, match="auto, avx512, avx2 or portable"):
         Simd(path=path)

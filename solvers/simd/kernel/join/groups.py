@@ -2,8 +2,8 @@
 
 A *group* has as many words as a vector has bits. It is transposed, so that a vector is a set of
 its members, and *plane* b is the set of those that have bit b. A *look-up* then holds, for each
-value of up to six bits, the set of members that have none of them. The members that fit a word are the
-intersection of one entry from each look-up. Such a word is a *query*.
+value of up to six bits, the set of members that have none of them. The members that fit a *query*,
+which is a word of the other list, are the intersection of one entry from each look-up.
 """
 
 from solvers.simd.kernel.join.memory import Span, length
