@@ -27,7 +27,7 @@ from harness.results.diff import diff_runs
 from harness.workflows.new import STARTER
 from solvers import Puzzle, get
 from solvers.simd.solver import Simd
-from solvers.symmetry.parts import split
+from solvers.symmetry.halves import split_jobs
 
 HARNESS = [sys.executable, "-m", "harness"]
 ROUNDS = 3
@@ -179,15 +179,25 @@ def cluster() -> Iterator[str]:
 
 
 @benchmark
+def counts() -> Iterator[str]:
+    """One run each. The exit code says whether the count is the published one."""
+    Simd().warm_up("count", Puzzle(20))
+    for n in (20, 21):
+        _, status, used = os.wait4(spawn(f"count --n {n} --jobs 1").pid, 0)
+        if status:
+            raise SystemExit(f"the count of n={n} failed")
+        cpu, megabytes = used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e6
+        yield f"count --n {n}: {cpu:.0f} CPU seconds, {megabytes:.0f} MB in the largest process"
+
+
+@benchmark
 def forecast() -> Iterator[str]:
     """From the solutions per second in a few parts, and the published totals."""
-    simd = Simd()
-    for n, sample in ((21, 24), (22, 8), (23, 3)):
-        parts = random.Random(0).sample(split(Puzzle(n)), sample)
-        simd.warm_up("count", Puzzle(n))
+    for n, sample in ((22, 40), (23, 12)):
+        parts = random.Random(0).sample(split_jobs(n), sample)
+        counting = Simd().count_parts(Puzzle(n), parts)
         began = time.process_time()
-        found = sum(part.weight * simd.count(part.puzzle) for part in parts)
-        rate = found / (time.process_time() - began)
+        rate = sum(counting) / (time.process_time() - began)
         hours = (published_solutions(Puzzle(n)) or 0) / rate / 3600
         yield f"n={n}: {rate / 1e6:.0f} million solutions a second, so {hours:.1f} core-hours"
 

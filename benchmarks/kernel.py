@@ -88,8 +88,7 @@ def build(baseline: Path, folder: Path) -> Path:
 def contenders(n: int, baseline: Path, checkout: Path | None) -> dict[str, Contender]:
     found: dict[str, Contender] = {}
     if n <= LARGEST_FOR_BASELINE:
-        command = [str(baseline), str(n)]
-        found["C bitboard"] = partial(timed, lambda: int(subprocess.check_output(command)))
+        found["C bitboard"] = partial(count_by_program, [str(baseline)], n)
     if checkout:
         found["other checkout"] = partial(count_in_checkout, checkout, n)
     for path, needs in PATHS.items():
@@ -98,7 +97,13 @@ def contenders(n: int, baseline: Path, checkout: Path | None) -> dict[str, Conte
             # With no memory to spare, it falls back to the search.
             found[f"search, {path}"] = partial(count, Simd(path), Puzzle(n), 0)
             found[f"list into arrays, {path}"] = partial(list_all, Simd(path), Puzzle(n))
+    count_command = [sys.executable, "-m", "harness", "count", "--jobs", "1", "--n"]
+    found["count command, one job"] = partial(count_by_program, count_command, n)
     return found
+
+
+def count_by_program(command: list[str], n: int) -> tuple[int, float]:
+    return timed(lambda: int(subprocess.check_output([*command, str(n)], stderr=subprocess.PIPE)))
 
 
 def count(simd: Simd, puzzle: Puzzle, limit: float) -> tuple[int, float]:

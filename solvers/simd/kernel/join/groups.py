@@ -6,7 +6,7 @@ value of up to six bits, the set of members that have none of them. The members 
 which is a word of the other list, are the intersection of one entry from each look-up.
 """
 
-from solvers.simd.kernel.join.memory import Span, length
+from solvers.simd.kernel.join.buffer import Span, length
 from solvers.simd.kernel.scalar import compiled, subroutine
 from solvers.simd.kernel.vector import (
     Lanes,
@@ -65,7 +65,7 @@ def _lookups(scratch: Lanes) -> Lanes:
 
 @compiled
 def _count_fitting(words: Lanes, queries: Span, lookups: Lanes, shares: _Shares) -> int:
-    """The inner loop. Adding four sets bit by bit first is cheaper than counting each."""
+    """The inner loop. It adds up four sets bit by bit, which is cheaper than counting each."""
     ones = twos = lookups[0] & 0
     fours, rest = popcounts(ones), queries[1] - length(queries) % 4
     for at in range(queries[0], rest, 4):

@@ -1,7 +1,7 @@
 """Lists half boards: each left quadrant beside each right one that it does not attack."""
 
+from solvers.simd.kernel.join.buffer import Span, has_room, length, within
 from solvers.simd.kernel.join.diagonals import contested, true_bits
-from solvers.simd.kernel.join.memory import Span, has_room, length, within
 from solvers.simd.kernel.join.quadrants import cell
 from solvers.simd.kernel.packing import pack
 from solvers.simd.kernel.scalar import compiled, popcount, subroutine
@@ -17,9 +17,9 @@ Half = tuple[int, int, int, bool]
 def list_halves(
     join: Join, words: Lanes, half: Half, ranks: tuple[int, int], taken: int, start: int
 ) -> Span:
-    """Lists from `start` the halves that avoid the `taken` diagonals, by their contested ones.
+    """Lists from `start` the halves that avoid the `taken` diagonals, as their `contested` bits.
 
-    The rank of their left quadrant's rows must be from the first of `ranks` to below the second.
+    `ranks` is the range in which the rank of the left quadrant's rows must lie.
     """
     left_table, right_table, on_the_left, is_bottom = half
     h, end = join.h, start

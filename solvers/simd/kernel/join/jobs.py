@@ -3,10 +3,10 @@
 `solvers.symmetry.halves` says which boards a job counts, and how often.
 """
 
+from solvers.simd.kernel.join.buffer import length
 from solvers.simd.kernel.join.diagonals import queen, reach
 from solvers.simd.kernel.join.groups import count_fitting, group_size, load_group
 from solvers.simd.kernel.join.halves import Half, list_halves
-from solvers.simd.kernel.join.memory import length
 from solvers.simd.kernel.join.quadrants import forget_tables, table_for
 from solvers.simd.kernel.join.sieve import count_by_sieve
 from solvers.simd.kernel.scalar import compiled, popcount
@@ -47,7 +47,7 @@ def _count_job(join: Join, words: Lanes, scratch: Lanes) -> int:
 
 @compiled
 def _halves(join: Join, words: Lanes, left: int, right: int, kind: int) -> tuple[Half, Half]:
-    """The top and the bottom, which has the other columns, and a table of this kind on its left."""
+    """Prepares the top and the bottom, which has the other columns and this kind of left table."""
     other_left, other_right = complement(join.h, left), complement(join.h, right)
     join.top_window[0], join.top_window[1] = reach(join.h, left, other_right, 0)
     join.bottom_window[0], join.bottom_window[1] = reach(join.h, other_left, right, kind == MIDDLE)

@@ -8,8 +8,8 @@ A `MIDDLE` table is for the bottom left of an odd board, with both queens of the
 in the middle row that takes one of its columns, and one in the middle column that takes a row.
 """
 
+from solvers.simd.kernel.join.buffer import Span, has_room, within
 from solvers.simd.kernel.join.diagonals import queen
-from solvers.simd.kernel.join.memory import Span, has_room, within
 from solvers.simd.kernel.packing import pack
 from solvers.simd.kernel.scalar import compiled, lowest, popcount, subroutine
 from solvers.simd.kernel.vector import Lanes, bit_set, lane_at, set_lane, width

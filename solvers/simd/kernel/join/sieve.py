@@ -5,8 +5,8 @@ their list, and gives them a shorter list of queries, on which it does the same 
 always taken from the end, so what a level leaves over falls back to the level above.
 """
 
+from solvers.simd.kernel.join.buffer import Span, length
 from solvers.simd.kernel.join.groups import count_fitting, group_size, load_group
-from solvers.simd.kernel.join.memory import Span, length
 from solvers.simd.kernel.packing import pack
 from solvers.simd.kernel.scalar import compiled, popcount, subroutine
 from solvers.simd.kernel.vector import Lanes, Vector, bit_set, bits_at, one_lane, width
@@ -36,7 +36,7 @@ def count_by_sieve(
         free = max(spare, queries[1])
         bit = _best_bit(join, words, level, members, queries, free)
         if bit:
-            join.tried[level] |= bit
+            join.tried[level] |= bit  # or a sample that misleads would choose it for ever
             having = _move_to_end(words, members, bit, free)
             if end - having >= group_size(words):
                 lacking = free, _copy_lacking(words, queries, bit, free)
@@ -70,7 +70,7 @@ def _best_bit(join: Join, words: Lanes, level: int, members: Span, queries: Span
     best = best_score = 0
     for bit in range(join.bits):
         having, skipped = one_lane(in_members, bit), one_lane(in_queries, bit)
-        fills_a_group = 20 * having * length(members) > 21 * group_size(words) * _SAMPLE
+        fills_a_group = having * length(members) > 1.05 * group_size(words) * _SAMPLE
         pays = having * skipped * length(queries) > _FEWEST_SKIPPED * _SAMPLE * _SAMPLE
         score = having * skipped * skipped
         if score > best_score and fills_a_group and pays and not join.tried[level] >> bit & 1:
