@@ -24,7 +24,6 @@ from solvers.puzzle import Puzzle
 
 _COPIES = 2  # the keys in the order they came, and sorted
 _ALWAYS_SORT_BELOW = 1 << 16
-_SPARING = 8
 _SAMPLE_COLUMNS = 50_000
 
 
@@ -101,15 +100,13 @@ class Checker:
     def _is_sort_due(self) -> bool:
         """Sorting as the stream grows catches an endless one early.
 
-        Each doubling would cost as much as the last sort again. So a stream that should end at a
-        published count is sorted more seldom, and not at all once it nears that end.
+        To sort at each doubling would cost as much as the last sort again. So where the count is
+        published, it is done just past that count, past an eighth of it, a 64th and so on.
         """
         received, last = self.received, self._sorted_at
-        if received < _ALWAYS_SORT_BELOW or last <= self._expected < received:
+        if received < _ALWAYS_SORT_BELOW or (self._expected < last <= received // 2):
             return True
-        if received <= self._expected:
-            return _SPARING * last <= received <= self._expected // _SPARING
-        return received >= 2 * last
+        return any(last <= self._expected // 8**power < received for power in range(12))
 
     def _invalid(self, index: int, board: tuple[int, ...]) -> Fault:
         fault = self._rules.fault(board)

@@ -56,7 +56,7 @@ class LoadedSolver:
         self.fingerprint = self.startup.fingerprint
         self._learn(self.startup.outcome)
         if self.profile.style != "protocol":
-            known = self._session.problem.known()
+            known = await self._session.known()
             learn = partial(Worker.learn, known=known, limits=limits)
             outcome = await self._session.jobs.run(self.spec, learn)
             self._learn(outcome)

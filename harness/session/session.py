@@ -20,6 +20,7 @@ from harness.execute.worker import Limits
 from harness.results.storage import save
 from harness.session.observer import Observer
 from harness.session.problem import Problem
+from solvers.answers.reading import Known
 from solvers.errors import InputError, whole_number
 from solvers.modelling.source import Named
 
@@ -82,6 +83,7 @@ class Session:
         self.problem = Problem(problem, self.limits, self.warn)
         self._scheduler = scheduler
         self._announced: set[str] = set()
+        self._known: asyncio.Future[Known] | None = None
 
     def warn(self, text: str) -> None:
         if text not in self.warnings:
@@ -120,6 +122,11 @@ class Session:
                 await work(item)
 
         await asyncio.gather(*(lane() for _ in range(at_once)))
+
+    async def known(self) -> Known:
+        """It may build models, during which a cluster must still hear from the event loop."""
+        self._known = self._known or asyncio.ensure_future(asyncio.to_thread(self.problem.known))
+        return await self._known
 
     def _open_jobs(self) -> AbstractAsyncContextManager[Jobs]:
         if self._scheduler is not None:

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 _VALUE = re.compile(r"-?\d{1,18}|[Tt]rue|[Ff]alse")
 _DATA = re.compile(
-    rf"""(?P<label> [^:=]*[:=] (?:[^\W\d][^:=]*[:=])? | \s*\d+[.)]\s | v\s | (?P<words>[^\d\[(]*?\s) )??
+    rf"""(?P<label> [^:=]*[:=] (?:[^\W\d][^:=]*[:=])? | \s*\d+[.)]\s | v\s
+        | (?P<words>[^\d\[(]*?\s) )??
     (?P<values> (?: [\s\[\](),;|]* (?:{_VALUE.pattern}) (?:\.0*)? (?![\w.]) )++ ) [\s\[\](),;|]*""",
     re.VERBOSE,
 )

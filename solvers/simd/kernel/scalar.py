@@ -1,4 +1,4 @@
-"""What every kernel needs from Numba: a way to mark its functions, and two bit instructions."""
+"""What every kernel needs from Numba: a way to mark its functions, and some bit instructions."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -22,8 +22,18 @@ INT = types.int64
 
 def compiled(function: Function) -> Function:
     """Lets kernels call `function`. It is inlined, so constant arguments specialise it."""
+    return _register(function, inline=True)
+
+
+def subroutine(function: Function) -> Function:
+    """Like `compiled`, for a long function, whose copies would only lengthen the compilation."""
+    return _register(function, inline=False)
+
+
+def _register(function: Function, inline: bool) -> Function:
     register: Any = extending.register_jitable
-    register(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    register(forceinline=inline, **unwrapped, **OPTIONS)(function)
     return function
 
 
@@ -37,6 +47,14 @@ def lowest(_: Any, bits: Any) -> Any:
     """The position of the lowest set bit."""
     defined_for_zero = ir.IntType(1)(0)
     return INT(INT), lambda context, builder, signature, args: builder.cttz(*args, defined_for_zero)
+
+
+@intrinsic
+def bit_length(_: Any, bits: Any) -> Any:
+    def write(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sub(args[0].type(64), builder.ctlz(*args, ir.IntType(1)(0)))
+
+    return INT(INT), write
 
 
 @intrinsic
