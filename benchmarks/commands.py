@@ -26,6 +26,7 @@ from harness.report import RUN_FORMATS
 from harness.results.diff import diff_runs
 from harness.workflows.new import STARTER
 from solvers import Puzzle, get
+from solvers.modelling.source import builtin_problems
 from solvers.simd.solver import Simd
 from solvers.symmetry.halves import split_jobs
 
@@ -44,9 +45,9 @@ def spawn(command: str) -> psutil.Popen:
     return psutil.Popen([*HARNESS, *command.split()], stdout=quiet, stderr=quiet)
 
 
-def seconds(*commands: str, code: int = 0) -> list[float]:
+def seconds(*commands: str, code: int = 0, rounds: int = ROUNDS) -> list[float]:
     samples: dict[str, list[float]] = {command: [] for command in commands}
-    for command in commands * ROUNDS:
+    for command in commands * rounds:
         began = time.perf_counter()
         _, status = os.waitpid(spawn(command).pid, 0)
         samples[command].append(time.perf_counter() - began)
@@ -125,6 +126,26 @@ def scale() -> Iterator[str]:
         )
     command = "check boards.txt --n 15"
     yield f"{command} (2,279,184): {seconds(command)[0]:.1f} s, {peak_megabytes(command):.0f} MB"
+
+
+@benchmark
+def models() -> Iterator[str]:
+    Path("plain.py").write_text(
+        "from solvers.problems.latin import latin\n"
+        "(model, x), found = latin(5), []\n"
+        "assert model.solveAll(display=lambda: found.append(x.value())) == 161_280"
+    )
+    plain, checked = [], []
+    for _ in range(ROUNDS):
+        began = time.perf_counter()
+        subprocess.run([sys.executable, "plain.py"], check=True)
+        plain.append(time.perf_counter() - began)
+        checked += seconds("compare --problem latin --n 5 --solvers cpsat", rounds=1)
+    yield f"latin 5 with cpsat: {median(checked):.1f} s checked, {median(plain):.1f} s by a script"
+    run = harness.compare(["fc", "pyconstraint"], 5, problem="latin", repeat=ROUNDS)
+    yield from (f"latin 5 listed by {each.solver}: {each.seconds:.1f} s" for each in run.results)
+    for problem in builtin_problems():
+        yield f"{problem}: {seconds(f'compare --problem {problem}', rounds=1)[0]:.0f} s by default"
 
 
 @benchmark

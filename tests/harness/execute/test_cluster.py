@@ -178,3 +178,12 @@ def test_an_unreachable_scheduler_is_one_line(sandbox):
         done = cli("compare", "--n", 4, "--solvers", "bitmask", "--scheduler", address)
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     assert address in done.stderr
+
+
+def test_a_problem_and_another_model_of_it_are_sent_to_the_workers(shared, sandbox):
+    source = "import cpmpy as cp\ndef a(n): return cp.Model((x := cp.intvar(0, n)) > {}), x"
+    Path("spec.py").write_text(source.format(0))
+    Path("other.py").write_text(source.format(1))
+    specs = ["fc", "cpsat[model=other.py]"]
+    run = harness.compare(specs, 3, problem="spec.py", repeat=1, scheduler=shared)
+    assert [(r.status, r.count) for r in run.results] == [("ok", 3), ("wrong", 2)]

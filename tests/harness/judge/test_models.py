@@ -1,0 +1,83 @@
+"""The checker of any problem, against definitions that owe nothing to CPMpy."""
+
+import random
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+from harness.judge.boards import BoardSet, Coding
+from harness.judge.models.cases import generate_cases
+from harness.judge.models.rules import Rules
+from harness.judge.published import published_counts
+from harness.judge.verdict import Judge
+from solvers import Puzzle
+from solvers.loading.parsing import parse_spec
+from tests.harness.judge.answers import answer
+from tests.solvers.problems import DEFINITIONS, plain_solutions, random_model, within
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_both_forms_of_the_rules_agree_with_the_definition_on_every_tuple(seed):
+    function, solutions = random_model(seed)
+    plain = Puzzle(1, problem=function)
+    pair = (0, plain.domains[0][0])
+    tuples = list(product(*(range(own[0] - 1, own[-1] + 2) for own in plain.domains)))
+    for puzzle in (plain, replace(plain, blocked=[pair]), replace(plain, placed=[pair])):
+        right, rules = set(within(puzzle, solutions)), Rules(puzzle)
+        expected = [each in right for each in tuples]
+        assert rules.valid(np.array(tuples)).tolist() == expected
+        assert [rules.fault(each) is None for each in tuples] == expected
+
+
+def test_a_fault_names_the_constraint_and_marks_its_variables():
+    fault = Rules(Puzzle(2, problem="latin")).fault((0, 1, 0, 1))
+    assert fault.message == "it breaks alldifferent(x[0,0], x[1,0])"
+    assert fault.evidence.marked == ((0, 0), (2, 0))
+
+
+@pytest.mark.parametrize("problem", DEFINITIONS)
+def test_the_first_published_counts_are_those_of_the_definition(problem):
+    for n in range(1, DEFINITIONS[problem][0] + 1):
+        assert published_counts(problem)[n] == len(plain_solutions(problem, n))
+
+
+@pytest.mark.parametrize("width", [1, 16, 17])
+@pytest.mark.parametrize("ends", [(-8, 7), (-8, 8), (1, 256), (1, 257), (-(10**15), 10**15)])
+def test_keys_keep_any_values_and_their_order(width, ends):
+    dice, coding = random.Random(0), Coding(width, range(ends[0], ends[1] + 1))
+    rows = {
+        tuple(dice.choice([*ends, dice.randint(*ends)]) for _ in range(width)) for _ in range(99)
+    }
+    assert list(BoardSet(coding, np.sort(coding.encode(np.array([*rows]))))) == sorted(rows)
+
+
+@pytest.mark.parametrize(
+    ("solver", "witness", "status"),
+    [
+        ("cpmpy", "cpsat", "unconfirmed"),
+        ("cpsat[model=other.py]", "cpmpy", "unconfirmed"),
+        ("fc", "mac", "unconfirmed"),
+        ("pyconstraint", "bt", "unconfirmed"),
+        ("cpmpy", "fc", "ok"),
+        ("fc", "cpsat", "ok"),
+    ],
+)
+def test_solvers_that_share_a_translation_never_confirm_each_other(solver, witness, status):
+    puzzle = Puzzle(3, problem="latin", blocked=[(0, 0)])
+    found = answer(puzzle, within(puzzle, plain_solutions("latin", 3)))
+    own, other = (
+        replace(found, witness=spec.witness, kin=spec.kin(puzzle))
+        for spec in map(parse_spec, (solver, witness))
+    )
+    assert Judge([own], [other]).verdict(own).status == status
+
+
+def test_cases_are_seeded_and_most_are_built_round_a_solution():
+    examples = {Puzzle(n, problem="costas"): plain_solutions("costas", n) for n in range(1, 6)}
+    cases = generate_cases(examples, 100, seed=0)
+    assert cases == generate_cases(examples, 100, seed=0) != generate_cases(examples, 100, seed=1)
+    assert cases[:5] == list(examples) and len(set(cases)) == len(cases) > 105
+    solvable = sum(bool(within(case, plain_solutions("costas", case.n))) for case in cases)
+    assert 75 < solvable < len(cases) - 5
