@@ -1,4 +1,4 @@
-"""Find out whether N-Queens solvers are right, and how fast they are.
+"""Find out whether constraint solvers and models are right, and how fast they are.
 
 >>> import harness
 >>> harness.compare(["bitmask", "forward"], range(4, 7)).ok

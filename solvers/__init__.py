@@ -1,4 +1,4 @@
-"""N-Queens solvers behind one protocol.
+"""Solvers of N-Queens and other constraint problems, behind one protocol.
 
 >>> from solvers import Puzzle, get
 >>> list(get("bitmask").solve(Puzzle(4, blocked=[(0, 1)])))

@@ -33,7 +33,9 @@ def shell(tmp_path):
         f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"
     )
     offline = {"PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}  # pip reads 0 as "flag given"
-    environment = os.environ | offline | {"PATH": f"{home / 'bin'}:{os.environ['PATH']}"}
+    environment = (
+        os.environ | offline | {"COLUMNS": "100", "PATH": f"{home / 'bin'}:{os.environ['PATH']}"}
+    )
 
     def run(script):
         command = ["bash", "-eo", "pipefail", "-c", script]
@@ -49,11 +51,21 @@ def shell(tmp_path):
     return run
 
 
+def _as_shown(code, shell):
+    """A command, and then some of the lines that it prints."""
+    command, *shown = code.splitlines()
+    printed = shell(f"{command.removeprefix('$ ')} || [ $? = 1 ]")
+    assert [line for line in shown if line not in printed.splitlines()] == [], printed
+    return printed
+
+
 def follow(page, shell):
     output = ""
     for language, title, code in blocks(page):
         if title:
             shell.write(title, code)
+        elif language == "console":
+            output += _as_shown(code, shell)
         else:
             output += shell(code if language == "sh" else f"python -c {shlex.quote(code)}")
     return output
@@ -88,6 +100,20 @@ def test_adding_a_built_in_solver(tmp_path):
     assert " passed" in python("pytest", conformance, "-k", "sets", "-q")
 
 
+def test_your_own_problem(shell):
+    assert follow("problems.md", shell).count("Passed") == 2
+
+
+def test_adding_a_built_in_problem(tmp_path):
+    for folder in ("solvers", "harness"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    source = blocks("problems.md")[0][2]
+    (tmp_path / "solvers/problems/series.py").write_text(f"{source}\nSIZES = range(4, 6)")
+    command = [sys.executable, "-m", "harness", "compare", "--problem", "series", "--solvers", "fc"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "fc is right on 2 puzzles" in done.stdout, done.stderr
+
+
 def test_saved_runs(shell):
     assert follow("saved-runs.md", shell).count(",ok,") == 10
 
@@ -106,6 +132,9 @@ def test_commands(shell):
 def test_installed_plug_ins_are_listed_and_compared_and_a_broken_one_harms_nothing(shell):
     files = {title: code for _, title, code in blocks("adding-a-solver.md")}
     points = 'bitmask = "my_queens:solve"\nbroken = "my_queens.broken:solve"\n'
+    points += 'general = "my_queens.general:solve"\n'
+    general = "import solvers\nproblems, solve = 'any', solvers.get('fc').solve"
+    shell.write("p/my_queens/general.py", general)
     shell.write("p/pyproject.toml", files["my-queens/pyproject.toml"] + points)
     shell.write("p/my_queens/__init__.py", files["mine.py"])
     shell.write("p/my_queens/broken.py", "import os; os.abort()")
@@ -122,6 +151,9 @@ def test_installed_plug_ins_are_listed_and_compared_and_a_broken_one_harms_nothi
     assert {"mine", "my-queens/bitmask"} <= run["solvers"].keys() and "broken" not in run["solvers"]
     assert run["solvers"]["mine"]["version"] == "my-queens 1.0"
     assert any("broken" in warning for warning in run["warnings"])
+    latin = "python -m harness compare --problem latin --n 2 --solvers mine general --format json"
+    latin = json.loads(shell(f"{latin} || [ $? = 3 ]"))
+    assert [result["status"] for result in latin["results"]] == ["skipped", "ok"]
     shell("python -m harness compare --n 5 --solvers broken || [ $? = 1 ]")
 
 

@@ -23,9 +23,11 @@ EXPORTS = {
 SIGNATURES = {
     "harness:compare": "solvers=None, puzzles=None, *, n=None, block=(), place=(), diagonals=None, "
     "task='all', repeat=None, fresh=False, timeout=60, witness_timeout=60, memory=None, jobs=1, "
-    "scheduler=None, save=None, resume=False, force=False, html=None, plot=None, observer=None",
+    "scheduler=None, save=None, resume=False, force=False, html=None, plot=None, observer=None, "
+    "problem=None",
     "harness:verify": "solvers, n=?, *, task=None, cases=200, seed=0, timeout=5, "
-    "witness_timeout=60, memory=None, jobs=None, scheduler=None, observer=None",
+    "witness_timeout=60, memory=None, jobs=None, scheduler=None, observer=None, html=None, "
+    "problem=None",
     "harness:load_run": "path",
     "harness:Interrupted": "partial",
     "harness:CutShort": "message, partial",
@@ -34,7 +36,7 @@ SIGNATURES = {
     "harness:Observer.warning": "self, text",
     "harness:Verification.raise_for_status": "self",
     "solvers:get": "spec",
-    "solvers:Puzzle": "n, *, blocked=(), placed=()",
+    "solvers:Puzzle": "n, *, blocked=(), placed=(), problem='queens'",
     "solvers:Puzzle.columns": "self, row",
     "solvers:Solver.solve": "self, puzzle",
     "solvers.advice:suited": "puzzle, task",
@@ -46,21 +48,21 @@ ATTRIBUTES = {
     "harness:Verification": "ok exit_code",
     "harness:Status": "WRONG DISPUTED ERROR TIMEOUT MEMORY GAVE_UP UNCONFIRMED OK SKIPPED "
     "OK.failed OK.hit_limit OK.precedence",
-    "solvers:Puzzle": "plain",
+    "solvers:Puzzle": "plain domains model",
 }
 
-PUZZLES = "--n --block --place --puzzles --diagonals"
+PUZZLES = "--problem --n --block --place --puzzles --diagonals"
 LIMITS = "--timeout --witness-timeout --memory --jobs --scheduler"
 TASKS = "--task all count first"
 RUN_FORMATS = "--format table markdown csv latex json --html --plot"
 FLAGS = {
     "compare": f"--solvers --repeat --fresh --save --resume --force {TASKS} {RUN_FORMATS} "
     f"{PUZZLES} {LIMITS}",
-    "verify": f"--n --cases --seed --format table csv json junit {TASKS} {LIMITS} --html",
+    "verify": f"--problem --n --cases --seed --format table csv json junit {TASKS} {LIMITS} --html",
     "solve": f"--solver --limit --unique --format board dots grid list json svg {PUZZLES}",
     "count": f"--solver --unique --checkpoint {PUZZLES} {LIMITS}",
     "check": f"--base --board --total --witness-timeout --memory {TASKS} {PUZZLES}",
-    "list": "--load --format table json",
+    "list": "--load --problems --format table json",
     "new": "FILE",
     "report": RUN_FORMATS,
     "diff": "--threshold",
@@ -79,7 +81,7 @@ RUN_FIELDS = {
     ("results", 0, "evidence"): "kind board marked",
 }
 VERIFICATION_FIELDS = {
-    (): "format seed complete results warnings",
+    (): "problem format seed complete results warnings",
     ("results", 0): "solver status cases skipped message counterexample task tasks diagnosis "
     "evidence reproduce notes seconds sizes",
     ("results", 0, "counterexample"): "n blocked placed",
@@ -189,6 +191,6 @@ def test_built_in_solvers_and_their_options():
     specs = (
         "marks array bitmask simd[path=portable] forward[seed=1] minconflicts[seed=1,steps=99] "
         "construct cpsat[model=textbook,workers=1] pyconstraint[model=textbook] "
-        "pysat[engine=glucose4] clingo"
+        "pysat[engine=glucose4] clingo bt[order=fewest] fc[order=static] mac cpmpy[solver=ortools]"
     )
     assert harness.compare(specs, 1, task="first", repeat=1).ok

@@ -60,7 +60,7 @@ def build_parser(modules: Mapping[str, ModuleType]) -> Parser:
     """A module's docstring is its help: a summary, a blank line, and examples."""
     parser = Parser(
         prog="python -m harness",
-        description="Find out whether an N-Queens solver is right, and how fast it is.",
+        description="Find out whether a constraint solver or model is right, and how fast it is.",
         epilog=_EPILOG,
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")

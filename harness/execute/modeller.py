@@ -152,7 +152,9 @@ def _examples(instance: Instance) -> tuple[list[Solution], bool]:
 def _in_one_line(subject: str, error: BaseException) -> InputError:
     if type(error) in (InputError, NoModel):
         return error  # type: ignore[return-value]
-    return InputError(f"{subject} {explain_exception(error)[1].splitlines()[0]}")
+    # An assertion is how many models turn down a size.
+    kind = NoModel if isinstance(error, AssertionError) else InputError
+    return kind(f"{subject} {explain_exception(error)[1].splitlines()[0]}")
 
 
 def _unpickled(stream: Any) -> Iterator[Any]:

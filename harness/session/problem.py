@@ -45,10 +45,7 @@ class Problem:
         for error in filter(None, (each.error for each in built)):
             if not isinstance(error, NoModel) or not any(each.instance for each in built):
                 raise error
-        if absent := [each.n for each in built if each.error]:
-            self._warn(
-                f"{self.name} returns no model at n={show_sizes(absent)}, so that is left out"
-            )
+        self._leave_out([each for each in built if each.error])
         return self._plain(built)
 
     def examples(self, sizes: Sequence[int] | None) -> Examples:
@@ -103,10 +100,12 @@ class Problem:
         for each in failed:
             if each.error and each.n > made[0].n and not isinstance(each.error, NoModel):
                 raise each.error
-        if failed:
-            sizes = show_sizes(each.n for each in failed)
-            self._warn(f"n={sizes} is left out: {failed[-1].error}")
+        self._leave_out(failed)
         return [each for each in made if each.is_usual] or made[:1]
+
+    def _leave_out(self, failed: Sequence[Built]) -> None:
+        if failed:
+            self._warn(f"n={show_sizes(each.n for each in failed)} is left out: {failed[-1].error}")
 
     def _plain(self, built: Sequence[Built]) -> list[Puzzle]:
         idle = [each.instance for each in built if each.instance and each.instance.idle][-1:]

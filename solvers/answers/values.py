@@ -1,6 +1,7 @@
 """Reading the solutions of any problem but queens: integers, on one line or a row to a line."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -155,7 +156,7 @@ def learn_values(
     """`counts` are the numbers of solutions by size, as far as they are known."""
     puzzles = {puzzle.n: puzzle for puzzle in probes}
     found: list[tuple[Puzzle, list[Solution], int | None]] = []
-    reading, refusal = options, None
+    reading, refusal = replace(options, totals=_total_lines(samples, counts)), None
     for sample in sorted(samples, key=lambda sample: -puzzles[sample.n].width):
         reader, solutions = Values(puzzles[sample.n], "count", reading), []
         try:
@@ -179,6 +180,26 @@ def learn_values(
     return replace(
         reading, gives=gives, learnt=True, proven=proven, refusal=refusal, of_values=True
     )
+
+
+def _total_lines(samples: Sequence[Sample], counts: Mapping[int, int]) -> dict[str, int]:
+    """The lines of words in which one number is the count at every size, and which it is."""
+    telling = [each for each in samples if each.whole and counts.get(each.n, 0) > 1]
+    places = (
+        {
+            (prose.skeleton(line, each.n), place)
+            for line in each.text.splitlines()[-10:]
+            for place, number in enumerate(prose.numbers(line, each.n))
+            if number == counts[each.n]
+        }
+        for each in telling
+    )
+    if len(telling) < 2:
+        return {}
+    skeletons = Counter(
+        prose.skeleton(line, telling[-1].n) for line in telling[-1].text.split("\n")
+    )
+    return {key: place for key, place in set.intersection(*places) if skeletons[key] == 1}
 
 
 def allows(puzzle: Puzzle, values: Sequence[int]) -> bool:

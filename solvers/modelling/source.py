@@ -41,7 +41,7 @@ def file_of(name: str) -> str | None:
 
 
 class NoModel(InputError):
-    """The function returned `None`: the problem has no puzzle of that size."""
+    """The function returned `None` or failed an assertion: there is no puzzle of that size."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,10 @@ class Source:
             return named
         fit = [name for name, each in own.items() if _could_be_a_problem(each) and name[0] != "_"]
         first, *others = [name for name in fit if _makes_a_model(own[name], set())] or fit or [""]
+        needy = [name for name, each in own.items() if _makes_a_model(each, set())]
+        if needy and first not in needy and not _could_be_a_problem(own[needy[0]]):
+            form = "call it from a function that takes only n, and returns the model and variables"
+            raise InputError(f"{self.name} has no model that can be used, but {needy[0]}: {form}")
         if not first:
             form = "write a function that takes n, and returns a CPMpy model and its variables"
             raise InputError(f"{self.name} has no model: {form}")

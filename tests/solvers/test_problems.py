@@ -138,6 +138,7 @@ def test_the_parts_of_a_model_add_up():
     ("source", "complaint"),
     [
         ("x = 3", "has no model"),
+        ("def a(n, k): return cp.Model(), n", "but a: call it from a function that takes only n"),
         ("def a(n): return cp.Model(), n\ndef b(n): return cp.Model(), n", r"several.*mine.py:a"),
         ("def a(n): return cp.Model()", "returns only a model"),
         ("def a(n): return cp.Model(), []", "has no variables"),

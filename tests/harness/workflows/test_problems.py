@@ -99,6 +99,12 @@ def test_a_function_of_n_is_judged_as_for_queens(body):
     assert [result.evidence.kind for result in run.results[1:]] == ["missing", "invalid"]
 
 
+def test_a_total_is_learnt_in_any_words():
+    source = "def solve(n): print('Ordnung', n, 'ergibt', [0, 1, 2, 12, 576, 7][n], 'in 3 ms')"
+    run = harness.compare(file("a.py", source), [4, 5], problem="latin", task="count", repeat=1)
+    assert statuses(run) == ["ok", "wrong"]
+
+
 def test_a_program_gets_the_puzzle_and_a_protocol_solver_may_give_rows():
     file(
         "program.py",
@@ -180,7 +186,12 @@ def test_a_counterexample_is_a_puzzle_file():
 
 
 def test_sizes_without_a_model_and_idle_variables_are_pointed_out():
-    source = "import cpmpy as cp\ndef a(n):\n if n == 3: return cp.Model(), cp.boolvar(name='b')"
+    source = """
+        import cpmpy as cp
+        def a(n):
+            assert n < 5
+            if n == 3: return cp.Model(), cp.boolvar(name="b")
+    """
     run = harness.compare("fc", problem=file("a.py", source), repeat=1)
     assert [(r.n, r.status, r.count) for r in run.results] == [(3, "ok", 2)]
     left_out, idle = run.warnings
