@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from math import log10
 
+_MOST_SUGGESTED = 30
+
 
 class Unsupported(Exception):
     """The solver cannot take this puzzle. Raise it before yielding any board."""
@@ -27,9 +29,11 @@ class Unavailable(ImportError):
 def suggest(typed: str, known: Iterable[str]) -> str:
     """End an "unknown name" message with the nearest name, or else with all of them."""
     known = list(known)
-    if nearest := get_close_matches(typed.lower(), known, n=1):
-        return f"did you mean {nearest[0]}?"
-    return f"choose from {', '.join(known)}" if known else "there are none"
+    lowered = {name.lower(): name for name in known}
+    if nearest := get_close_matches(typed.lower(), lowered, n=1):
+        return f"did you mean {lowered[nearest[0]]}?"
+    shown = ", ".join(known[:_MOST_SUGGESTED]) + ", …" * (len(known) > _MOST_SUGGESTED)
+    return f"choose from {shown}" if known else "there are none"
 
 
 def install_line(extra: str | None = None) -> str:
@@ -41,6 +45,11 @@ def one_of(what: str, value: object, known: Collection[str]) -> str:
     if isinstance(value, str) and value in known:
         return value
     raise InputError(f"unknown {what} {value!r}: {suggest(str(value), known)}")
+
+
+def require_known(options: Iterable[str], known: Collection[str]) -> None:
+    for name in options:
+        one_of("option", name, known)
 
 
 def whole_number(what: str, value: object, least: int, most: int | None = None) -> int:

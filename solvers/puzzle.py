@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from solvers.errors import Unsupported
@@ -193,6 +194,10 @@ class Puzzle:
     def __reduce__(self) -> tuple[Any, ...]:
         # Leaves the caches behind, so that no timed call inherits another's work.
         return partial(Puzzle, **{each.name: getattr(self, each.name) for each in fields(self)}), ()
+
+    def _repr_svg_(self) -> str | None:
+        """A notebook shows a board."""
+        return None if self.instance else import_module("solvers.notation.svg").draw_svg(self)
 
     def __repr__(self) -> str:
         squares = {"blocked": self.blocked, "placed": self.placed}

@@ -104,6 +104,8 @@ class Entry:
     """Whether it needs no translator for queens."""
     counts_parts: bool = False
     """Whether it has `count_parts`, which takes many parts at once, and ranges of a join's jobs."""
+    caveats: Mapping[str, str] = field(default_factory=dict)
+    """What to say of a statistic of its own where that is compared with others'."""
     advised: Mapping[When, int] = field(default_factory=dict)
     """Its place among the solvers for each kind of work. Without one it comes last."""
     compared: tuple[Comparison, ...] = ()
@@ -204,6 +206,7 @@ _ENTRIES = (
         Library("numba", ("numba",)),
         largest_n=32,  # a row is one vector lane
         counts_parts=True,
+        caveats={"nodes": "searches up to symmetry, so its nodes are of another tree"},
         advised={When.LISTING: 1, When.FIRST: 2, When.OTHERWISE: 15},
         compared=("all", "count", "hard, all small"),
     ),

@@ -3,7 +3,8 @@
 examples:
   python -m harness compare --n 4..12
   python -m harness compare --n 8 --block 0,1 --solvers mine.py 'cpsat[model=textbook]'
-  python -m harness compare --problem costas
+  python -m harness compare --problem costas --metric checks
+  python -m harness compare --n 10 --solvers 'cpsat[linearization_level={0..2}]'
   python -m harness compare --puzzles suite/ --task first --save run.json --resume
 """
 
@@ -33,6 +34,11 @@ def configure(parser: ArgumentParser) -> None:
         help="samples of each result (default: up to 7, if cheap)",
     )
     parser.add_argument("--fresh", action="store_true", help="take each sample in a new process")
+    parser.add_argument(
+        "--seeds", type=int, metavar="N", help="run each solver that takes a seed with 0 to N-1"
+    )
+    flags.add_symmetry(parser)
+    flags.add_view(parser, "time")
     flags.add_format(parser, RUN_FORMATS)
     parser.add_argument("--save", metavar="FILE", help="write the run as JSON while it goes")
     parser.add_argument("--resume", action="store_true", help="run only what that file lacks")
@@ -52,6 +58,10 @@ def run(arguments: Namespace) -> Exit:
                 task=arguments.task,
                 repeat=arguments.repeat,
                 fresh=arguments.fresh,
+                seeds=arguments.seeds,
+                up_to_symmetry=arguments.up_to_symmetry,
+                metric=arguments.metric,
+                baseline=arguments.baseline,
                 save=arguments.save,
                 resume=arguments.resume,
                 force=arguments.force,

@@ -66,6 +66,19 @@ def add_format(parser: ArgumentParser, formats: tuple[str, ...]) -> None:
     )
 
 
+def add_view(parser: ArgumentParser, metric: str) -> None:
+    parser.add_argument(
+        "--metric", metavar="NAME", help=f"time, cpu, memory or a statistic (default: {metric})"
+    )
+    parser.add_argument("--baseline", metavar="SOLVER", help="take ratios against it, not the best")
+
+
+def add_symmetry(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--up-to-symmetry", action="store_true", help="a listing needs only a board of each class"
+    )
+
+
 def add_pictures(parser: ArgumentParser) -> None:
     parser.add_argument("--html", metavar="FILE", help="write a self-contained page")
     parser.add_argument("--plot", metavar="FILE", help="write a plot: .svg, .png or .pdf")

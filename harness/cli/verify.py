@@ -32,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
         "--cases", type=int, default=200, metavar="N", help="random puzzles (default: 200)"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="their seed (default: 0)")
+    flags.add_symmetry(parser)
     flags.add_format(parser, VERIFICATION_FORMATS)
     parser.add_argument("--html", metavar="FILE", help="write a page to hand back")
     flags.add_limits(parser, timeout=5, jobs=None)
@@ -48,6 +49,7 @@ def run(arguments: Namespace) -> Exit:
                 task=arguments.task,
                 cases=arguments.cases,
                 seed=arguments.seed,
+                up_to_symmetry=arguments.up_to_symmetry,
                 html=arguments.html,
                 observer=display,
                 **flags.session_arguments(arguments),

@@ -5,9 +5,11 @@ import socket
 import struct
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -25,7 +27,7 @@ _STALLED_MESSAGE_SECONDS = 10
 
 
 class WorkerProcess:
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str, python: str | None = None) -> None:
         ours, theirs = socket.socketpair()
         for end in (ours, theirs):
             end.setblocking(True)  # whatever default timeout the caller has set
@@ -37,8 +39,13 @@ class WorkerProcess:
         self.channel, self.buffer = Connection(ours.detach()), BoardBuffer(buffer)
         self.output, output = os.pipe()
         os.set_blocking(self.output, False)
+        command = python_command(serve, theirs.fileno(), buffer)
+        if python:
+            lent = _lend_packages(scratch)
+            call = _calling(serve, (theirs.fileno(), buffer))
+            command = [python, "-P", "-c", f"import sys; sys.path.append({lent!r}); {call}"]
         self._worker = subprocess.Popen(
-            python_command(serve, theirs.fileno(), buffer),
+            command,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -119,8 +126,17 @@ def python_command(function: Callable[..., object], *arguments: int) -> list[str
     """A command that calls one of our functions, with the import path that we have."""
     home = str(Path(__file__).parents[2])
     path = [entry for entry in sys.path if isinstance(entry, str)]
-    code = (
-        f"import sys; sys.path[:] = {path if home in path else [*path, home]!r}; "
-        f"from {function.__module__} import {function.__name__} as run; run(*{arguments})"
-    )
-    return [sys.executable, "-P", "-c", code]
+    setup = f"import sys; sys.path[:] = {path if home in path else [*path, home]!r}"
+    return [sys.executable, "-P", "-c", f"{setup}; {_calling(function, arguments)}"]
+
+
+def _calling(function: Callable[..., object], arguments: tuple[int, ...]) -> str:
+    return f"from {function.__module__} import {function.__name__} as run; run(*{arguments})"
+
+
+def _lend_packages(scratch: str) -> str:
+    """A folder with what a worker needs, and none of our libraries that a solver might use."""
+    folder = tempfile.mkdtemp(dir=scratch)
+    for name in ("harness", "solvers", "psutil", "cloudpickle"):
+        Path(folder, name).symlink_to(Path(import_module(name).__file__ or "").parent)
+    return folder

@@ -87,7 +87,7 @@ class Worker:
     def __init__(self, spec: Spec, scratch: str, announce: Callable[[str], None]) -> None:
         self.spec = spec
         self.last_call: tuple[Task, Puzzle] | None = None
-        self.process = WorkerProcess(scratch)
+        self.process = WorkerProcess(scratch, spec.python)
         self._announce = announce
         self._startup: Startup | None = None
         self._peak = 0

@@ -44,6 +44,8 @@ class Answer:
     host: str = ""
     cost: float = 0.0
     """Seconds spent on it, checking included."""
+    classes: int | None = None
+    """If it is judged up to symmetry, how many it has. `boards` then holds each one whole."""
 
     @classmethod
     def without_boards(
@@ -74,7 +76,7 @@ class Answer:
         """The number of solutions that it claims, right or wrong."""
         if self.outcome.stopped or self.unexplained_silence:
             return None
-        claimed = self.outcome.count
+        claimed = self.outcome.count if self.classes is None else len(self.boards)
         return self.received if claimed is None else claimed
 
     @property

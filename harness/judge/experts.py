@@ -12,6 +12,7 @@ from harness.judge.models import rules as any_rules
 from harness.judge.queens import cases as queens_cases
 from harness.judge.queens import diagnosis as queens_diagnosis
 from harness.judge.queens import rules as queens_rules
+from harness.judge.queens import symmetry as queens_symmetry
 from solvers.answers.reading import TELLING_SIZE
 from solvers.modelling.source import QUEENS
 from solvers.puzzle import Puzzle
@@ -30,7 +31,9 @@ class Expert(NamedTuple):
     """Where its bugs are easier to tell apart than on the smallest puzzle."""
     sizes: tuple[range, range, range] | None = None
     """If it needs no model: the sizes to compare, to verify, and to verify if time allows."""
-    has_symmetry: bool = False
+    whole_classes: Callable[[BoardSet, Puzzle], tuple[BoardSet, int]] | None = None
+    made_symmetric: Callable[[Iterable[Puzzle]], list[Puzzle]] = list
+    """These two are for a problem whose symmetries are known."""
 
 
 _EXPERTS = {
@@ -43,7 +46,8 @@ _EXPERTS = {
         TELLING_SIZE,
         sizes_for_diagnosis=range(5, 9),
         sizes=(range(4, 13), range(1, 9), range(9, 11)),  # 9 and 10 catch arrays of eight
-        has_symmetry=True,
+        whole_classes=queens_symmetry.whole_classes,
+        made_symmetric=queens_symmetry.made_symmetric,
     )
 }
 

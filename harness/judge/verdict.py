@@ -7,7 +7,12 @@ from functools import reduce
 
 from harness.judge.answer import Answer, Clues
 from harness.judge.experts import expert_on
-from harness.judge.published import published_solutions, source_of
+from harness.judge.published import (
+    CLASSES_SOURCE,
+    published_classes,
+    published_solutions,
+    source_of,
+)
 from harness.results.run import Evidence
 from harness.results.status import Status
 
@@ -46,7 +51,7 @@ class Judge:
 
     def verdict(self, answer: Answer) -> Verdict:
         verdict = self._decide(answer)
-        if verdict.status is Status.WRONG:
+        if verdict.status is Status.WRONG and (answer.fault or answer.classes is None):
             find_clues = expert_on(answer.puzzle.problem).find_clues
             return replace(verdict, clues=find_clues(answer, self.known, self.all_known))
         if self._too_slow and verdict.status in (Status.UNCONFIRMED, Status.DISPUTED):
@@ -83,7 +88,8 @@ class Judge:
         if answer.listed or count == 0:
             missing = self.known - answer.boards
             if len(missing):
-                evidence = Evidence("missing", next(iter(missing)))
+                is_a_class = answer.classes is not None
+                evidence = Evidence("missing", next(iter(missing)), whole_class=is_a_class)
                 return self._wrong(answer, evidence, missing=len(missing))
         if self.published not in (None, count) or count < len(self.known):
             return self._wrong(answer)
@@ -94,7 +100,10 @@ class Judge:
         if self.published is not None:
             source = source_of(answer.puzzle.problem)
             truth = f"there {_are(self.published)} {self.published:,} ({source})"
-        if answer.count and missing:
+        if answer.classes:
+            classes = published_classes(answer.puzzle)
+            truth = f"there are {classes:,} ({CLASSES_SOURCE})" if classes else "there are more"
+        elif answer.count and missing:
             missing = (self.published or len(self.known)) - answer.count
             truth += f": {missing:,} {_are(missing)} missing"
         return Verdict(answer, Status.WRONG, f"{_claim(answer)}, but {truth}", evidence=evidence)
@@ -130,6 +139,8 @@ def _gives_total(answer: Answer) -> bool:
 def _claim(answer: Answer) -> str:
     if not answer.count and answer.outcome.count is None:
         return "gave no answer" if answer.outcome.silent else "found no solution"
+    if answer.classes:
+        return f"listed boards of {answer.classes:,} class{'es' * (answer.classes != 1)}"
     if answer.listed:
         return f"listed {answer.count:,} solution{'s' * (answer.count != 1)}"
     return f"counted {answer.count:,}"

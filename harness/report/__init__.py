@@ -13,16 +13,16 @@ VERIFICATION_FORMATS = ("table", "csv", "json", "junit")
 
 
 def write_run(run: Run, format: str, out: TextIO) -> None:
-    from harness.report import data, markup, run_table
+    from harness.report import data, latex, markdown, run_table
 
     one_of("format", format, RUN_FORMATS)
     if format == "table":
         run_table.write_run_table(run, out)
     else:
         renderers = {
-            "markdown": markup.markdown,
-            "latex": markup.latex,
-            "csv": data.run_csv,
+            "markdown": markdown.markdown,
+            "latex": latex.latex,
+            "csv": data.as_csv,
             "json": data.as_json,
         }
         out.write(encodable(renderers[format](run), out))
@@ -35,7 +35,7 @@ def write_verification(verification: Verification, format: str, out: TextIO) -> 
     if format == "table":
         verification_table.write_verification_table(verification, out)
     else:
-        renderers = {"csv": data.verification_csv, "json": data.as_json, "junit": data.junit}
+        renderers = {"csv": data.as_csv, "json": data.as_json, "junit": data.junit}
         out.write(encodable(renderers[format](verification), out))
 
 

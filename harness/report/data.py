@@ -10,13 +10,16 @@ from xml.etree import ElementTree
 import msgspec
 
 from harness.report.escaping import csv_text
-from harness.results.ranking import spread
+from harness.results.metric import spread
 from harness.results.run import Run
 from harness.results.status import Status
 from harness.results.storage import encode
 from harness.results.verification import Grade, Verification
 from harness.results.wording import show_sizes
 from solvers.notation.terminal import printable
+
+Table = tuple[Sequence[str], Iterable[Sequence[object]]]
+"""A heading and its rows."""
 
 _RESULT_FIELDS = (
     *("puzzle", "n", "solver", "status", "count", "seconds", "cpu_seconds", "first_seconds"),
@@ -35,22 +38,35 @@ def as_json(record: Run | Verification) -> str:
     return re.sub(r"[^\x00-\x7e]+", lambda found: json.dumps(found[0])[1:-1], text) + "\n"
 
 
-def run_csv(run: Run) -> str:
+def as_csv(record: Run | Verification) -> str:
+    (heading, rows), text = table_of(record), io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_field, heading))
+    writer.writerows([value and _field(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def table_of(record: Run | Verification) -> Table:
+    return _results(record) if isinstance(record, Run) else _grades(record)
+
+
+def _results(run: Run) -> Table:
     stats = list(dict.fromkeys(name for result in run.results for name in result.stats))
-    heading = [*_RESULT_FIELDS, "samples", "spread", *(f"stats.{name}" for name in stats)]
-    rows = (
+    asked = ["seed"] * bool(run.limits.seeds) + ["kept", "classes"] * run.up_to_symmetry
+    heading = [*_RESULT_FIELDS, "samples", "spread", *(f"stats.{name}" for name in stats), *asked]
+    return heading, (
         [
             *(getattr(result, field) for field in _RESULT_FIELDS),
             *(len(result.samples), spread(result)),
             *map(result.stats.get, stats),
+            *(getattr(result, field) for field in asked),
         ]
         for result in run.results
     )
-    return _csv(heading, rows)
 
 
-def verification_csv(verification: Verification) -> str:
-    rows = (
+def _grades(verification: Verification) -> Table:
+    return [*_GRADE_FIELDS, "counterexample", "notes", "sizes", "warnings"], (
         [
             *(getattr(grade, field) for field in _GRADE_FIELDS),
             grade.counterexample and msgspec.json.encode(grade.counterexample).decode(),
@@ -60,7 +76,6 @@ def verification_csv(verification: Verification) -> str:
         ]
         for grade in verification.results
     )
-    return _csv([*_GRADE_FIELDS, "counterexample", "notes", "sizes", "warnings"], rows)
 
 
 def junit(verification: Verification) -> str:
@@ -106,14 +121,6 @@ def _warnings_for(grade: Grade, verification: Verification) -> list[str]:
         )
 
     return [warning for warning in verification.warnings if subject(warning) == grade.solver]
-
-
-def _csv(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_field, heading))
-    writer.writerows([value and _field(value) for value in row] for row in rows)
-    return text.getvalue()
 
 
 def _field(value: object) -> object:

@@ -5,7 +5,7 @@ from typing import TextIO
 
 from harness.report.screen import BOLD, DIM, GREEN, RED, YELLOW, Screen, headings
 from harness.results.diff import Change, Diff, StatChange
-from harness.results.slowdown import DRIFT, Pace
+from harness.results.slowdown import DRIFT, Pace, least_visible
 from harness.results.wording import (
     counted,
     duration,
@@ -28,7 +28,10 @@ _VERDICTS = {
 def write_diff_table(diff: Diff, out: TextIO) -> None:
     screen = Screen(out)
     if diff.paces:
-        _write_paces(screen, diff.paces)
+        _write_paces(screen, diff.paces, diff.threshold)
+    screen.gap()
+    for version in diff.versions:
+        screen.prose(f"Version changed: {version}", hanging="    ")
     screen.gap()
     if diff.statistics:
         _write_statistics(screen, diff.statistics)
@@ -38,7 +41,7 @@ def write_diff_table(diff: Diff, out: TextIO) -> None:
     screen.prose(_conclusion(diff), f"{BOLD};{RED if diff.regressed else GREEN}")
 
 
-def _write_paces(screen: Screen, paces: Sequence[Pace]) -> None:
+def _write_paces(screen: Screen, paces: Sequence[Pace], threshold: float) -> None:
     names = short_names([pace.solver for pace in paces], _NAME_WIDTH)
     rows = [headings(["solver", "puzzles", "old total", "new total", "typical", "verdict"])]
     for pace in paces:
@@ -49,6 +52,14 @@ def _write_paces(screen: Screen, paces: Sequence[Pace]) -> None:
     screen.prose("Typical is the new time over the old on the median puzzle.", DIM)
     if unchanged := [p.solver for p in paces if p.same_code and p.verdict == "unclear"]:
         screen.prose(f"The code of {listing(unchanged)} is unchanged: suspect the machine.", DIM)
+    if few := [pace for pace in paces if pace.undersampled]:
+        results = counted(sum(pace.undersampled for pace in few), "result")
+        screen.prose(
+            f"Too few samples to show a slowdown of {threshold:g}% in {results} of "
+            f"{listing(pace.solver for pace in few)}: one sample needs "
+            f"{least_visible(threshold / 100):.1f}×. Make both runs with --repeat 5.",
+            YELLOW,
+        )
     slower = [pace for pace in paces if pace.verdict == "slower"]
     for pace in slower:
         old, new = (duration(result.seconds or 0.0) for result in pace.worst)

@@ -27,6 +27,7 @@ _LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
     "µ": r"$\mu$",
     "×": r"$\times$",
     "±": r"$\pm$",
+    "∞": r"$\infty$",
     "–": "--",
     "…": r"\dots{}",
     "ß": r"\ss{}",

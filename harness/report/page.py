@@ -19,8 +19,8 @@ from harness.report.summary import (
 )
 from harness.results import wording
 from harness.results.explanation import Explanation
-from harness.results.ranking import spread
-from harness.results.run import Result, Run
+from harness.results.metric import Entry, spread
+from harness.results.run import Run
 from harness.results.status import Status
 from harness.results.verification import Verification
 from harness.results.wording import plus_minus
@@ -69,7 +69,7 @@ def _of_run(run: Run) -> dict[str, Any]:
 
     summary = Summary(run)
     folder = wording.common_folder(summary.rows)
-    labels = {puzzle: summary.label(puzzle.removeprefix(folder)) for puzzle in summary.rows}
+    labels = {p: summary.label(p.removeprefix(folder)) for p in (*summary.puzzles, *summary.rows)}
     ranking, plots = ranking_table(summary), _PLOT_INCHES.items() if summary.passed else ()
     return {
         "title": summary.title,
@@ -77,7 +77,8 @@ def _of_run(run: Run) -> dict[str, Any]:
         "summary": summary,
         "plots": {name: Markup(inline_svg(summary, inches)) for name, inches in plots},
         "ranking": ranking,
-        "ranking_body": ranking and _text_rows(ranking.rows, names=1),
+        "names": list(wording.sweeps(summary.solvers)[0].values()),
+        "ranking_body": ranking and _text_rows(ranking.lines(summary)[1:], names=1),
         "folder": folder,
         "results_body": _result_rows(summary, labels),
         "remarks": remarks(run),
@@ -121,13 +122,14 @@ def _figure(failure: Explanation) -> Markup | None:
 def _details(summary: Summary, labels: dict[str, str]) -> Iterator[Details]:
     most = max(1, _MOST_DETAIL_ROWS // max(1, len(summary.solvers)))
     for solver in summary.solvers:
-        results = [row[solver] for row in summary.rows.values() if solver in row]
+        own = (row[solver] for row in summary.puzzles.values() if solver in row)
+        results = [result for entry in own for result in entry.results]
         if not (results := [r for r in results if r.stats or r.peak_bytes or r.cpu_seconds]):
             continue
         names = list(dict.fromkeys(name for result in results for name in result.stats))
         rows = [
             [
-                labels[r.puzzle],
+                labels[r.puzzle] + f", seed {r.seed}" * (r.seed is not None),
                 wording.memory_size(r.peak_bytes) if r.peak_bytes else "",
                 wording.duration(r.cpu_seconds) if r.cpu_seconds and r.seconds else "",
                 *(wording.statistic(r.stats[name]) if name in r.stats else "" for name in names),
@@ -138,6 +140,7 @@ def _details(summary: Summary, labels: dict[str, str]) -> Iterator[Details]:
         gist = [f"peak memory {wording.memory_size(peak)}"] if peak else []
         gist += [wording.listing(names)] if names else []
         gist += [f"the first {most:,} puzzles (CSV has all)"] if len(results) > most else []
+        gist += [c for name in names for c in summary.caveats(name) if c.startswith(f"{solver} ")]
         headings = [summary.headings[0], "peak memory", "CPU time", *names]
         yield Details(solver, "; ".join(gist), headings, _text_rows(rows, names=0))
 
@@ -199,10 +202,11 @@ def _text(text: str) -> str:
     return f"<td>{escape(printable(text))}</td>"
 
 
-def _result(summary: Summary, result: Result | None) -> str:
-    """Only a time and a status go in here, so there is nothing of the user's to escape."""
-    if result is None:
+def _result(summary: Summary, entry: Entry | None) -> str:
+    """Only figures and a status go in here, so there is nothing of the user's to escape."""
+    if entry is None:
         return "<td></td>"
-    doubt = f"<small>{text}</small>" if (text := plus_minus(spread(result))) else ""
-    mark = f"<b>{MARKS[result.status]}</b>"
-    return f'<td class="{_KINDS[result.status]}">{summary.text(result)} {mark}{doubt}</td>'
+    share = spread(entry.results[0]) if summary.repeated else None
+    doubt = f"<small>{text}</small>" if (text := plus_minus(share)) else ""
+    mark = f"<b>{MARKS[entry.status]}</b>"
+    return f'<td class="{_KINDS[entry.status]}">{summary.text(entry)} {mark}{doubt}</td>'

@@ -62,9 +62,9 @@ def _check_kinds(plot: Path | None, html: Path | None) -> None:
         if plot.suffix.lower() not in PLOT_SUFFIXES:
             name = printable(str(plot))
             raise InputError(f"--plot {name}: end the name in .svg, .png or .pdf")
-        _require("--plot", "matplotlib")
+        require_libraries("--plot", "matplotlib")
     if html is not None:
-        _require("--html", "matplotlib", "jinja2")
+        require_libraries("--html", "matplotlib", "jinja2")
 
 
 @contextmanager
@@ -76,6 +76,6 @@ def _writing(path: Path) -> Iterator[None]:
         raise InputError(printable(f"cannot write {path}: {error.strerror}")) from None
 
 
-def _require(flag: str, *libraries: str) -> None:
+def require_libraries(flag: str, *libraries: str) -> None:
     if missing := [library for library in libraries if find_spec(library) is None]:
         raise InputError(f"{flag} needs {' and '.join(missing)}: {install_line('report')}")

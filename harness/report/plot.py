@@ -1,12 +1,10 @@
-"""The plot of a run: the charts, which of them suits it, and how it is dressed."""
+"""The plot of a run: which chart suits it, and how that is laid out and dressed."""
 
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import cycle
-from math import inf, nan
 from pathlib import Path
-from statistics import median, quantiles
 from typing import Any
 
 import matplotlib
@@ -14,22 +12,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from harness.report.charts import Chart, Charts, Style
 from harness.report.escaping import plot_text
 from harness.report.summary import Summary
-from harness.results.ranking import Timing
-from harness.results.run import Result, Run
-from harness.results.status import Status
-from harness.results.wording import round_duration, short_names
+from harness.results.metric import Entry, Metric
+from harness.results.run import TIME, Run
+from harness.results.wording import short_names
 
-Style = dict[str, Any]
-
-_GAP = Timing(nan, nan, nan)
-_MARKERS_PER_LINE = 25
-_LIMIT: Style = {"marker": "x", "linestyle": "", "markersize": 8, "markeredgewidth": 2, "zorder": 3}
-Chart = Callable[[Axes, Sequence[Result], Style, float | None], None]
-
+_MOST_PANELS = 4
 MOST_SOLVERS = 12
 _NAME_WIDTH = 30
 # Okabe and Ito's colours, less black and yellow, which vanish on a dark or a light page.
@@ -52,186 +44,180 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 
+class _Figure(Figure):
+    """Matplotlib makes ticks as it draws, so the settings are needed then too."""
+
+    def draw(self, renderer: Any) -> None:
+        with matplotlib.rc_context(_SETTINGS):
+            super().draw(renderer)
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with matplotlib.rc_context(_SETTINGS):
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(picture := io.BytesIO(), format="png", dpi=110)
+        return picture.getvalue()
+
+
 def write_plot(run: Run, path: Path) -> None:
-    with matplotlib.rc_context(_SETTINGS):
-        _figure(Summary(run), 7.0).savefig(path, format=path.suffix[1:].lower(), dpi=200)
+    figure_of(Summary(run)).savefig(path, format=path.suffix[1:].lower(), dpi=200)
 
 
 def inline_svg(summary: Summary, inches: float) -> str:
     """The plot for a web page, whose text colour it takes on."""
-    text = io.StringIO()
+    text, metadata = io.StringIO(), dict.fromkeys(["Creator", "Date", "Format", "Type"])
     # The salt keeps the ids of plots of different widths apart.
-    with matplotlib.rc_context(_SETTINGS | {"svg.hashsalt": str(inches)}):
-        metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        _figure(summary, inches).savefig(text, format="svg", transparent=True, metadata=metadata)
+    with matplotlib.rc_context({"svg.hashsalt": str(inches)}):
+        figure_of(summary, inches).savefig(text, format="svg", transparent=True, metadata=metadata)
     svg = text.getvalue()
     return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :]).replace(_INK, "currentColor")
 
 
-def _growth(axes: Axes, results: Sequence[Result], style: Style, timeout: float | None) -> None:
-    """Time against n, with a band for the spread. The line breaks where a size was not passed."""
-    results = sorted(results, key=lambda result: result.n)
-    _curve(axes, [result.n for result in results], list(map(_measured, results)), style)
-    _limits(axes, (result.n for result in results if result.status.hit_limit), style, timeout)
+def figure_of(summary: Summary, inches: float = 7.0) -> Figure:
+    with matplotlib.rc_context(_SETTINGS):
+        return _Plot(summary, inches).figure
 
 
-def _cactus(axes: Axes, results: Sequence[Result], style: Style, timeout: float | None) -> None:
-    """The time of each solved puzzle, easiest first: further right and lower is better."""
-    times = sorted(result.seconds for result in results if result.seconds is not None)
-    axes.plot(range(1, len(times) + 1), times, markevery=_marked(times), **style)
+class _Plot:
+    """A curve for each solver; for diagonals at several n, a panel each and a curve for each n."""
 
+    def __init__(self, summary: Summary, inches: float) -> None:
+        self._summary, run = summary, summary.run
+        self._chart, across, up = _choose(summary)
+        is_stopped = run.metric == TIME and any(r.status.hit_limit for r in run.results)
+        self._ceiling = run.limits.timeout if is_stopped else None
+        is_transition = self._chart is Charts.transition
+        sizes = sorted({result.n for result in run.results})[:MOST_SOLVERS] if is_transition else []
+        solvers = _shown(summary, _MOST_PANELS if len(sizes) > 1 else MOST_SOLVERS)
+        names = short_names(solvers, _NAME_WIDTH)
+        labels = {
+            s: _legible(names[s]) + " (failed)" * (s in summary.disqualified) for s in solvers
+        }
+        is_panelled = len(sizes) > 1 and bool(solvers)
+        curves = [f"n={n}" for n in sizes] if is_panelled else list(labels.values())
+        styles = dict(zip(curves, _styles(), strict=False))
 
-def _transition(axes: Axes, results: Sequence[Result], style: Style, timeout: float | None) -> None:
-    """The median time at each number of diagonals, with a band for the middle half.
+        columns = max(1, int(inches / (0.7 + 0.078 * max(map(len, [*curves, "timeout, 60 s"])))))
+        height = 3.2 + inches / 8 + 0.22 * len(curves) / columns + is_transition
+        self.figure = _Figure((inches, height), layout="constrained")
+        shape = 1 + is_transition, len(solvers) if is_panelled else 1
+        grid = self.figure.subplots(
+            *shape, sharex=True, sharey="row", squeeze=False, height_ratios=[1, 3][-shape[0] :]
+        )
+        for axes, solver in zip(cycle(grid[-1]), solvers, strict=False):
+            for n in sizes if is_panelled else [None]:
+                self._draw(axes, solver, n, styles[f"n={n}" if n else labels[solver]])
+        for above, solver in zip(grid[0], solvers or [""], strict=False) if is_transition else ():
+            for n in sizes:
+                self._solvable(above, n, styles[f"n={n}"] if is_panelled else {"color": _INK})
+            above.set_title(labels[solver] if is_panelled else "", fontsize="medium")
+        for axes in grid[-1]:
+            axes.set(xlabel="diagonals, d" if shape[1] > 2 else across, ylabel=up)
+            self._scale(axes)
+        for axes in grid.flat:
+            axes.label_outer()
+        is_cut = len(solvers) in (MOST_SOLVERS, _MOST_PANELS * is_panelled)
+        some = f"The best {len(solvers)} of {len(summary.solvers)} solvers"
+        is_cut &= 0 < len(solvers) < len(summary.solvers)
+        self._legend(styles, columns, some if is_cut else _legible(summary.naming))
 
-    Puzzles that hit a limit count as slowest. Leaving them out would flatten the very peak that
-    this chart is for.
-    """
-    times: dict[int, list[float]] = {}
-    for result in results:
-        if result.diagonals is not None and (result.seconds is not None or result.status.hit_limit):
-            times.setdefault(result.diagonals, []).append(result.seconds or inf)
-    ds = sorted(times)
-    _curve(axes, ds, [_middle_half(times[d], timeout) for d in ds], style)
-    _limits(axes, (d for d in ds if inf in times[d]), style, timeout)
+    def _draw(self, axes: Axes, solver: str, n: int | None, style: Style) -> None:
+        rows = self._summary.puzzles if self._chart is Charts.cactus else self._summary.rows
+        own: list[Entry] = [row[solver] for row in rows.values() if solver in row]
+        if own := [entry for entry in own if n in (None, entry.results[0].n)]:
+            self._chart(Charts(axes, self._summary.metric, self._ceiling), own, style)
 
+    def _solvable(self, axes: Axes, n: int, style: Style) -> None:
+        """The share of puzzles with a solution, among those with a confirmed answer."""
+        summary, shares = self._summary, {}
+        for row in summary.rows:
+            first, answers = summary.results_in(row)[0], summary.solvable(row)
+            if first.n == n and answers:
+                shares[first.diagonals or 0] = 100 * sum(answers) / len(answers)
+        ds = sorted(shares)
+        style = {"marker": "o", **style, "markersize": 3}
+        axes.plot(ds, [shares[d] for d in ds], **style)
+        axes.set(ylabel="solvable", ylim=(-8, 108))
+        axes.set_yticks([0, 50, 100], ["0%", "50%", "100%"])
 
-def _solvable(axes: Axes, results: Iterable[Result], ink: str) -> None:
-    """The share of puzzles with a solution, among those with a confirmed answer."""
-    answers: dict[int, dict[str, bool]] = {}
-    for result in results:
-        if result.status is Status.OK and result.diagonals is not None:
-            answers.setdefault(result.diagonals, {})[result.puzzle] = bool(result.count)
-    ds = sorted(answers)
-    shares = [100 * sum(answers[d].values()) / len(answers[d]) for d in ds]
-    axes.plot(ds, shares, color=ink, marker="o", markersize=3.5)
-    axes.set(ylabel="solvable", ylim=(-8, 108))
-    axes.set_yticks([0, 50, 100], ["0%", "50%", "100%"])
+    def _scale(self, axes: Axes) -> None:
+        summary, chart, metric = self._summary, self._chart, self._summary.metric
+        values = [value for value in map(metric.value, summary.passed) if value is not None]
+        if self._ceiling:
+            axes.axhline(self._ceiling, color=_INK, linestyle=":", linewidth=1)
+        if not values:
+            lack = "a time" if metric.name == TIME else _legible(metric.label)
+            axes.text(0.5, 0.5, f"No result has {lack}", ha="center", transform=axes.transAxes)
+            axes.set(yticks=[])
+        else:
+            _scale_for(axes, [*values, *filter(None, [self._ceiling])], metric)
+        sizes = [result.n for result in summary.run.results]
+        if chart is Charts.growth and sizes and max(sizes) > max(500, 50 * min(sizes)):
+            axes.set_xscale("log")
+        elif chart is not Charts.dot:
+            axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        if chart is Charts.cactus:
+            axes.set_xlim(0, len(summary.puzzles) * 1.02)
 
-
-def _dot(axes: Axes, results: Sequence[Result], style: Style, timeout: float | None) -> None:
-    """One puzzle: a point for each solver, side by side, with a bar for the spread."""
-    (result,), x = results, len(axes.containers)
-    timing = _measured(result)
-    bar = [[abs(timing.seconds - end)] for end in (timing.low, timing.high)]
-    axes.errorbar([x], [timing.seconds], bar, capsize=6, **style)[0].set_markersize(9)
-    _limits(axes, [x] if result.status.hit_limit else [], style, timeout)
-    axes.set(xticks=[], xlim=(-0.7, x + 0.7))
-
-
-def _measured(result: Result) -> Timing:
-    if result.seconds is None:
-        return _GAP
-    return Timing.of(result) if len(result.samples) > 1 else Timing(*[result.seconds] * 3)
-
-
-def _middle_half(times: Sequence[float], timeout: float | None) -> Timing:
-    if median(times) == inf:
-        return _GAP
-    ceiling = max(timeout or 0.0, *(time for time in times if time < inf))
-    capped = [min(time, ceiling) for time in times]
-    low, _, high = quantiles(capped, method="inclusive") if len(times) > 1 else capped * 3
-    return Timing(median(times), low, high)
-
-
-def _curve(axes: Axes, xs: Sequence[int], timings: Sequence[Timing], style: Style) -> None:
-    axes.plot(xs, [timing.seconds for timing in timings], markevery=_marked(xs), **style)
-    lows, highs = [timing.low for timing in timings], [timing.high for timing in timings]
-    axes.fill_between(xs, lows, highs, color=style["color"], alpha=0.16, linewidth=0)
-
-
-def _limits(axes: Axes, xs: Iterable[int], style: Style, timeout: float | None) -> None:
-    if timeout and (xs := list(xs)):
-        axes.plot(xs, [timeout] * len(xs), **_LIMIT | {"color": style["color"]})
-
-
-def _marked(points: Sequence[float]) -> list[int]:
-    """Evenly spaced points, counted back from the last, which matters most."""
-    return list(range(len(points) - 1, -1, -max(1, len(points) // _MARKERS_PER_LINE)))
+    def _legend(self, styles: dict[str, Style], columns: int, title: str) -> None:
+        if self._summary.is_seeded and self._chart in (Charts.growth, Charts.dot):
+            styles["one seed"] = {"color": _INK, "marker": ".", "linestyle": "", "alpha": 0.45}
+        if self._ceiling:
+            styles[f"timeout, {self._ceiling:g} s"] = {"color": _INK, "linestyle": ":", "lw": 1}
+        if self._ceiling and self._chart is not Charts.cactus:
+            styles["hit a limit"] = {"color": _INK, "marker": "x", "linestyle": ""}
+        # Without the space, a name that starts with an underscore would be left out.
+        if keys := [Line2D([], [], label=f" {name}", **style) for name, style in styles.items()]:
+            place: Style = {"loc": "outside lower center", "ncols": min(len(keys), columns)}
+            self.figure.legend(handles=keys, frameon=False, title=title or None, **place)
 
 
 def _choose(summary: Summary) -> tuple[Chart, str, str]:
     """The chart, and what its axes show."""
+    label, results = _legible(summary.metric.label), summary.run.results
     if len(summary.rows) == 1:
         (puzzle,) = short_names(summary.rows, 40).values()
-        return _dot, _legible(puzzle), "time"
-    if len({result.diagonals for result in summary.run.results} - {None}) > 1:
-        return _transition, "excluded diagonals, d", "median time"
+        return Charts.dot, _legible(puzzle), label
+    if None not in (ds := {result.diagonals for result in results}) and len(ds) > 1:
+        return Charts.transition, "excluded diagonals, d", f"median {label}"
     if summary.by_size:
         is_a_model = any(puzzle.model for puzzle in summary.run.puzzles.values())
-        return _growth, "size, n" if is_a_model else "board size, n", "time"
-    return _cactus, f"puzzles solved, of {len(summary.rows):,}", "time for each"
+        return Charts.growth, "size, n" if is_a_model else "board size, n", label
+    return Charts.cactus, f"puzzles solved, of {len(summary.puzzles):,}", f"{label} for each"
 
 
-def _figure(summary: Summary, inches: float) -> Figure:
-    run, (chart, across, up) = summary.run, _choose(summary)
-    solvers, barred = _shown(summary), summary.disqualified
-    names = short_names(solvers, _NAME_WIDTH)
-    labels = {s: _legible(names[s]) + (" (failed)" if s in barred else "") for s in solvers}
-    longest = max(map(len, [*labels.values(), "timeout, 60 s"]))
-    legend_columns = max(1, int(inches / (0.7 + 0.078 * longest)))
-    height = 3.2 + inches / 8 + 0.22 * len(solvers) / legend_columns
-    figure = Figure((inches, height + (chart is _transition)), layout="constrained")
-    if chart is _transition:
-        above, axes = figure.subplots(2, sharex=True, height_ratios=[1, 3])
-        _solvable(above, run.results, _INK)
-    else:
-        axes = figure.subplots()
-
-    keys = []
-    looks = zip(solvers, cycle(_COLOURS), _SHAPES, cycle(_DASHES), strict=False)
-    for solver, colour, shape, dash in looks:
-        style: Style = {"color": colour, "marker": shape, "linestyle": dash, "markersize": 5}
-        results = [row[solver] for row in summary.rows.values() if solver in row]
-        chart(axes, results, style, run.limits.timeout)
-        # Without the space, a name that starts with an underscore would be left out.
-        keys.append(Line2D([], [], label=f" {labels[solver]}", **style))
-
-    if (timeout := run.limits.timeout) and any(r.status.hit_limit for r in run.results):
-        label = f" timeout, {timeout:g} s"
-        keys.append(axes.axhline(timeout, color=_INK, linestyle=":", linewidth=1, label=label))
-        if chart is not _cactus:
-            keys.append(Line2D([], [], color=_INK, marker="x", linestyle="", label=" hit a limit"))
-    axes.set(xlabel=across, ylabel=up)
-    _scale(axes, summary, chart)
-    if keys:
-        some = f"The best {len(solvers)} of {len(summary.solvers)} solvers"
-        title = some if len(solvers) == MOST_SOLVERS < len(summary.solvers) else None
-        columns = min(len(keys), legend_columns)
-        figure.legend(
-            handles=keys, loc="outside lower center", ncols=columns, frameon=False, title=title
-        )
-    return figure
-
-
-def _shown(summary: Summary) -> list[str]:
+def _shown(summary: Summary, most: int) -> list[str]:
     """The solvers to draw. They keep the run's order, so that colours do not follow the ranking."""
     drawable = [
-        r.solver for r in summary.run.results if r.seconds is not None or r.status.hit_limit
+        result.solver
+        for result in summary.run.results
+        if summary.metric.value(result) is not None
+        or (result.status.hit_limit and summary.metric.name == TIME)
     ]
-    best = list(dict.fromkeys([*(s.solver for s in summary.standings), *drawable]))[:MOST_SOLVERS]
+    best = list(dict.fromkeys([*(s.solver for s in summary.standings), *drawable]))[:most]
     return [solver for solver in summary.solvers if solver in best]
 
 
-def _scale(axes: Axes, summary: Summary, chart: Chart) -> None:
-    if not any(result.seconds for result in summary.passed):
-        axes.text(0.5, 0.5, "No result has a time", ha="center", transform=axes.transAxes)
-        axes.set(yticks=[])
+def _styles() -> Iterator[Style]:
+    for colour, shape, dash in zip(cycle(_COLOURS), _SHAPES, cycle(_DASHES), strict=False):
+        yield {"color": colour, "marker": shape, "linestyle": dash, "markersize": 5}
+
+
+def _scale_for(axes: Axes, values: Sequence[float], metric: Metric) -> None:
+    """A log axis, which is linear round zero if that is among the values."""
+    least, most = min(values), max(values)
+    if metric.name == "memory" or (least <= 0 and most < 100):
+        axes.set_ylim(min(0, least), most * 1.1 or 1)
+    elif least <= 0:
+        axes.set_yscale("symlog")
     else:
         axes.set_yscale("log")
-        low, high = axes.get_ylim()
-        if high / low < 100:  # too few powers of ten to read the axis by
-            axes.set_ylim(low / 1.6, high * 1.6)
+        if most / least < 100:  # too few powers of ten to read the axis by
+            axes.set_ylim(least / 1.8, most * 1.8)
             axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda seconds, _: round_duration(seconds)))
-        axes.yaxis.set_minor_formatter(NullFormatter())
-    sizes = [result.n for result in summary.run.results]
-    if chart is _growth and sizes and max(sizes) > 500 and max(sizes) > 50 * min(sizes):
-        axes.set_xscale("log")
-    elif chart is not _dot:
-        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    if chart is _cactus:
-        axes.set_xlim(0, len(summary.rows) * 1.02)
+    axes.yaxis.set_major_formatter(lambda value, _: re.sub(r"\.0+ ", " ", metric.show(value)))
+    axes.yaxis.set_minor_formatter(NullFormatter())
 
 
 def _legible(text: str) -> str:

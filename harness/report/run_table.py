@@ -17,8 +17,8 @@ from harness.report.screen import (
     style_of,
 )
 from harness.report.summary import MARKS, Summary, conclusion, failures, ranking_table, remarks
-from harness.results.ranking import spread
-from harness.results.run import Result, Run
+from harness.results.metric import Entry, spread
+from harness.results.run import Run
 from harness.results.status import Status
 from harness.results.wording import common_folder, plus_minus, short_names
 
@@ -52,6 +52,7 @@ def _write_results(screen: Screen, summary: Summary) -> None:
     for what, names in (("Puzzles", summary.rows), ("Solvers", summary.solvers)):
         if folder := common_folder(names):
             screen.prose(f"{what} are in {folder}", DIM)
+    screen.prose(summary.naming, DIM)
     panels, left = _layout(screen, summary)
     for panel in panels:
         screen.gap()
@@ -98,17 +99,17 @@ def _turned(summary: Summary, rows: Rows) -> Rows:
     return [heading, [*answers[: len(summary.rows) + 1], *[("", "")] * len(last)], *body]
 
 
-def _cell(summary: Summary, result: Result | None, with_spread: bool) -> Cell:
-    if result is None:
+def _cell(summary: Summary, entry: Entry | None, with_spread: bool) -> Cell:
+    if entry is None:
         return "", ""
-    text = summary.text(result)
-    if with_spread and result.status is Status.OK:
-        text += f" {plus_minus(spread(result)):>4}"
-    return f"{text} {MARKS[result.status]}", style_of(result.status)
+    text = summary.text(entry)
+    if with_spread and entry.status is Status.OK:
+        text += f" {plus_minus(spread(entry.results[0])):>4}"
+    return f"{text} {MARKS[entry.status]}", style_of(entry.status)
 
 
 def _typical_spread(summary: Summary, solver: str) -> str:
-    spreads = (spread(row[solver]) for row in summary.rows.values() if solver in row)
+    spreads = (spread(row[solver].results[0]) for row in summary.rows.values() if solver in row)
     known = [share for share in spreads if share is not None]
     return plus_minus(median(known) if known else None)
 

@@ -2,16 +2,27 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 
 from harness.results.explanation import Explanation
+from harness.results.metric import Entry, Metric, entries
 from harness.results.ranking import Standing, disqualified, rank, scores
-from harness.results.run import Result, Run
+from harness.results.run import TIME, Result, Run
 from harness.results.status import Exit, Status
 from harness.results.verification import Verification
-from harness.results.wording import counted, duration, listing, puzzle_listing, times
+from harness.results.wording import (
+    counted,
+    kept_per_class,
+    listing,
+    puzzle_listing,
+    show_sizes,
+    sweeps,
+    times,
+)
+from solvers.registry import BUILTINS
 
 MARKS = {
     Status.OK: "✓",
@@ -51,20 +62,26 @@ _NUMBERS = re.compile(r"[-\d][\d,.\s]*|(?<=\w)s\b")
 
 
 class Summary:
-    """A run's results by puzzle and solver."""
+    """A run's entries by row and solver. A row is a puzzle, or all those of one n and d."""
 
     def __init__(self, run: Run) -> None:
-        self.run = run
-        self.rows: dict[str, dict[str, Result]] = {}
-        """The results by puzzle and solver. Puzzles that the run never reached are left out."""
-        for result in run.results:
-            self.rows.setdefault(result.puzzle, {})[result.solver] = result
+        self.run, self.metric = run, Metric(run.metric)
+        self.puzzles = entries(run.results, self.metric)
+        """Puzzles that the run never reached are left out."""
         self.solvers = list(dict.fromkeys([*run.solvers, *(r.solver for r in run.results)]))
         self.passed = [result for result in run.results if result.status is Status.OK]
+        families = {(result.n, result.diagonals) for result in run.results}
+        self.is_pooled = len(families) < len(self.puzzles) and all(
+            d is not None for _, d in families
+        )
+        self.rows = self.puzzles
+        if self.is_pooled:
+            in_order = sorted(run.results, key=lambda result: (result.n, result.diagonals))
+            self.rows = entries(in_order, self.metric, lambda r: f"n={r.n} d={r.diagonals}")
 
     @cached_property
     def standings(self) -> list[Standing]:
-        return rank(self.run)
+        return rank(self.run, self.puzzles)
 
     @cached_property
     def disqualified(self) -> set[str]:
@@ -77,65 +94,117 @@ class Summary:
 
     @property
     def is_suite(self) -> bool:
-        return len(self.rows) > 1 and (not self.by_size or self.run.task == "first")
+        return len(self.puzzles) > 1 and (not self.by_size or self.run.task == "first")
+
+    @cached_property
+    def is_seeded(self) -> bool:
+        return any(result.seed is not None for result in self.run.results)
 
     @cached_property
     def repeated(self) -> bool:
-        return any(len(result.samples) > 1 for result in self.passed)
+        """Whether times are shown that have a spread of their own."""
+        is_plain_time = self.metric.name == TIME and not (self.is_pooled or self.is_seeded)
+        return is_plain_time and any(len(result.samples) > 1 for result in self.passed)
 
     @property
     def title(self) -> str:
-        puzzles = counted(len(self.run.puzzles) or len(self.rows), "puzzle")
+        puzzles = counted(len(self.run.puzzles) or len(self.puzzles), "puzzle")
         if any(puzzle.model for puzzle in self.run.puzzles.values()):
             puzzles += f" of {self.run.problem}"
-        return f"{counted(len(self.solvers), 'solver')} on {puzzles}: {_TASKS[self.run.task]}"
+        task = _TASKS[self.run.task] + " up to symmetry" * self.run.up_to_symmetry
+        metric = f", by {self.metric.label}" * (self.metric.name != TIME)
+        return f"{counted(len(self.solvers), 'solver')} on {puzzles}: {task}{metric}"
+
+    @property
+    def naming(self) -> str:
+        """What `short_names` leaves out of a sweep's names."""
+        wholes = sweeps(self.solvers)[1]
+        return f"In full: {listing(wholes)}" if wholes else ""
 
     @property
     def headings(self) -> list[str]:
         """The headings of the two columns before the solvers'."""
-        answer = "solvable" if self.run.task == "first" else "count"
-        return ["n" if self.by_size else "puzzle", answer]
+        answer = "classes" if self.run.up_to_symmetry else "count"
+        answer = "solvable" if self.run.task == "first" or self.is_pooled else answer
+        return ["n" if self.by_size else "puzzles" if self.is_pooled else "puzzle", answer]
 
-    def label(self, puzzle: str) -> str:
-        return puzzle.removeprefix("n=") if self.by_size else puzzle
+    def label(self, row: str) -> str:
+        return row.removeprefix("n=") if self.by_size else row
 
-    def answer(self, puzzle: str) -> str:
+    def results_in(self, row: str) -> list[Result]:
+        return [result for entry in self.rows[row].values() for result in entry.results]
+
+    def answer(self, row: str) -> str:
         """The confirmed answer, or else an unopposed one followed by a question mark."""
+        results = self.results_in(row)
+        if self.is_pooled:
+            solvable = self.solvable(row)
+            return f"{sum(solvable)}/{len(solvable)}" if solvable else "?"
         for status, doubt in ((Status.OK, ""), (Status.UNCONFIRMED, "?")):
-            results = self.rows[puzzle].values()
-            counts = {r.count for r in results if r.status is status and r.count is not None}
+            counts = {r.classes or r.count for r in results if r.status is status} - {None}
             if len(counts) == 1:
                 count = counts.pop()
                 found = "yes" if count else "no"
                 return (found if self.run.task == "first" else f"{count:,}") + doubt
         return "?"
 
+    def solvable(self, row: str) -> list[bool]:
+        """For each puzzle with a confirmed answer, whether it has a solution."""
+        passed = (result for result in self.results_in(row) if result.status is Status.OK)
+        return list({result.puzzle: bool(result.count) for result in passed}.values())
+
     def is_lone(self, result: Result) -> bool:
         """Whether this time rests on one sample where others have several."""
         return len(result.samples) < 2 and self.repeated and result.status is Status.OK
 
-    def text(self, result: Result | None) -> str:
-        """The time of an `ok`, and the status of anything else."""
-        if result is None:
+    def text(self, entry: Entry | None, show: Callable[[float], str] | None = None) -> str:
+        """The figure or else the status, and of several results the quartiles and share solved."""
+        if entry is None:
             return ""
-        if result.status is not Status.OK or result.seconds is None:
-            return result.status.value
-        return LONE * self.is_lone(result) + duration(result.seconds)
+        show, measure, tried = show or self.metric.show, entry.measure, len(entry.results)
+        if tried == 1 and measure:
+            return LONE * self.is_lone(entry.results[0]) + show(measure.value)
+        words = [entry.status.value] * (entry.status is not Status.OK)
+        if measure:
+            low, high = (show(end) if end < inf else "∞" for end in (measure.low, measure.high))
+            unit = f" {high.partition(' ')[2]}"
+            words = [show(measure.value), f"({low.removesuffix(unit)}–{high})"]
+        is_shared = tried > 1 and (self.is_seeded or entry.solved < tried)
+        return " ".join([*words, *[f"{entry.solved}/{tried}"] * is_shared])
 
     def legend(self) -> list[str]:
         used = {MARKS[status] for status in {result.status for result in self.run.results}}
         return [f"{mark} {meaning}" for mark, meaning in _MEANINGS.items() if mark in used]
 
     def footnote(self) -> str:
-        """How the times were taken and the answers confirmed."""
+        """How the figures were taken and the answers confirmed."""
         if not self.passed:
             return ""
-        timing = "Times are medians" if self.repeated else "Each time is a single sample"
-        if any(map(self.is_lone, self.passed)):
-            timing += f"; {LONE} marks a single sample"
+        notes = []
+        if over := " and ".join(["seeds"] * self.is_seeded + ["puzzles"] * self.is_pooled):
+            notes += [f"Over {over}: the median (the quartiles) and the share solved."]
+            is_partial = any(result.status in _UNDECIDED for result in self.run.results)
+            notes += ["An unsolved one counts as the highest."] * is_partial
+        elif self.metric.name == TIME:
+            lone = f"; {LONE} marks a single sample" * any(map(self.is_lone, self.passed))
+            notes += [
+                f"Times are medians{lone}." if self.repeated else "Each time is a single sample."
+            ]
+        if lacking := {r.solver: None for r in self.passed if self.metric.value(r) is None}:
+            notes += [f"Unranked, with no figure for {self.metric.label}: {listing(lacking)}."]
+        notes += self.caveats(self.metric.name)
         sources = Counter(result.confirmed_by for result in self.passed if result.confirmed_by)
-        confirmed = f" Confirmed by {listing(name for name, _ in sources.most_common())}."
-        return f"{timing}.{confirmed if sources else ''}"
+        confirmed = f"Confirmed by {listing(name for name, _ in sources.most_common())}."
+        return " ".join([*notes, *[confirmed] * bool(sources)])
+
+    def caveats(self, statistic: str) -> list[str]:
+        """For the solvers that mean something else by it than the others do."""
+        named = {n: BUILTINS.get(s.spec.partition("[")[0]) for n, s in self.run.solvers.items()}
+        return [
+            f"{name} {entry.caveats[statistic]}."
+            for name, entry in named.items()
+            if entry and statistic in entry.caveats
+        ]
 
 
 @dataclass(frozen=True)
@@ -147,36 +216,64 @@ class RankingTable:
     """Each row starts with the place and the solver."""
     footnote: str
 
+    def lines(self, summary: Summary) -> list[list[str]]:
+        """The headings and the rows, with the names of a sweep shortened."""
+        names = sweeps(summary.solvers)[0]
+        return [self.headings, *([place, names[each], *rest] for place, each, *rest in self.rows)]
 
-def ranking_table(summary: Summary) -> RankingTable | None:
+
+def results_table(summary: Summary) -> list[list[str]]:
+    """The headings and the rows, as plain text."""
+    return [[*summary.headings, *sweeps(summary.solvers)[0].values()]] + [
+        [
+            summary.label(name),
+            summary.answer(name),
+            *map(summary.text, map(row.get, summary.solvers)),
+        ]
+        for name, row in summary.rows.items()
+    ]
+
+
+def ranking_table(
+    summary: Summary, show: Callable[[float], str] | None = None
+) -> RankingTable | None:
     """Lay out the ranking, unless there is neither a rival nor a suite to sum up."""
-    standings = summary.standings
+    standings, run, show = summary.standings, summary.run, show or summary.metric.show
     if not summary.is_suite and len(standings) < 2:
         return None
-    tally, barred = scores(summary.run), summary.disqualified
+    tally, barred = scores(run), summary.disqualified
     ranked = {standing.solver: standing for standing in standings}
     uneven = len({standing.solved for standing in standings}) > 1
+    is_scored = summary.is_suite and summary.metric.name == TIME
+    total = "peak" if summary.metric.name == "memory" else "total"
     rows = []
     for solver in dict.fromkeys([*ranked, *(tally if summary.is_suite else ())]):
         standing, score = ranked.get(solver), tally[solver]
         row = {"#": _place(standing), "solver": solver}
-        if summary.is_suite or uneven:
-            row["solved"] = f"{score.solved:,}/{len(summary.rows):,}"
+        if summary.is_suite or summary.is_seeded or uneven:
+            row["solved"] = f"{score.solved:,}/{max(score.tried, len(summary.puzzles)):,}"
         if summary.is_suite:
             row["limits hit"] = f"{score.limits_hit:,}"
-            row["total"] = duration(score.seconds) if score.solved and solver not in barred else ""
-            row["PAR-2"] = "" if score.par2 is None else duration(score.par2)
-        elif standing:
-            row["total"] = duration(standing.timing.seconds)
-        row["ratio"] = times(standing.ratio) if standing and standing.ratio else ""
-        rows.append(row)
+        row[total] = show(standing.total.value) if standing else ""
+        if is_scored and not summary.is_seeded:
+            row[total] = show(score.seconds) if score.solved and solver not in barred else ""
+        if is_scored:
+            row["PAR-2"] = "" if score.par2 is None else show(score.par2)
+        ratio = standing.to_baseline if standing else None
+        rows.append(row | {"ratio": "" if ratio is None else times(ratio)})
 
     notes = []
     if any(standing.tied for standing in standings):
-        notes.append("= marks a tie: the samples overlap.")
+        overlap = "quartiles" if summary.is_seeded else "samples"
+        notes.append(f"= marks a tie: the {overlap} overlap.")
+    if summary.is_seeded:
+        notes.append("A total is that of the medians.")
+    if run.baseline:
+        is_ranked = run.baseline in ranked
+        notes.append(f"Ratios are against {run.baseline}{', which is unranked' * (not is_ranked)}.")
     if uneven:
         notes.append("Most solved comes first; a ratio covers only puzzles that both passed.")
-    if summary.is_suite and (timeout := summary.run.limits.timeout):
+    if is_scored and (timeout := run.limits.timeout):
         notes.append(f"PAR-2 is the mean time, with {2 * timeout:g} s for each puzzle not solved.")
     if barred:
         notes.append("A solver that failed anywhere is not ranked.")
@@ -192,10 +289,11 @@ def failures(run: Run) -> list[Explanation]:
     explanations = []
     for group in _by_cause(result for result in run.results if result.status in _FAILED):
         shown = min(group, key=lambda result: (result.diagnosis is None, result.n))
-        others = [result.puzzle for result in group if result is not shown]
+        others = [result.puzzle for result in group if result.puzzle != shown.puzzle]
+        seeds = _seeds([result for result in group if result.puzzle == shown.puzzle])
         explanations.append(
             Explanation(
-                title=f"{shown.solver}: {shown.status} on {shown.puzzle}",
+                title=f"{shown.solver}: {shown.status} on {shown.puzzle}{seeds}",
                 message=shown.message,
                 diagnosis=shown.diagnosis,
                 puzzle=run.puzzles.get(shown.puzzle) if shown.evidence else None,
@@ -219,10 +317,26 @@ def remarks(run: Run) -> list[str]:
         if tail := [line.strip() for line in first.message.split("\n")[2:]][-_TAIL_LINES:]:
             remark += f"; its last output: {' / '.join(tail)}"
         said.setdefault(remark, []).append(first.solver)
+    kept: dict[str, list[tuple[int, int]]] = {}
+    for r in run.results:
+        if r.kept and r.classes and r.status is Status.OK:
+            kept.setdefault(r.solver, []).append((r.kept, r.classes))
     for name, solver in run.solvers.items():
-        for note in solver.notes:
+        for note in [*solver.notes, *_versions(run, name), *kept_per_class(kept.get(name, ()))]:
             said.setdefault(note, []).append(name)
     return [f"{listing(solvers, 6)}: {remark}" for remark, solvers in said.items()]
+
+
+def _seeds(results: Sequence[Result]) -> str:
+    seeds = [result.seed for result in results if result.seed is not None]
+    return f" with seed {show_sizes(seeds)}" if seeds else ""
+
+
+def _versions(run: Run, solver: str) -> list[str]:
+    """They are worth saying once some solver has an environment of its own."""
+    version = run.solvers[solver].version
+    is_mixed = any(re.search(r"[\[,] ?python=", each.spec) for each in run.solvers.values())
+    return [version] if version and is_mixed else []
 
 
 def conclusion(summary: Summary) -> str:
@@ -230,10 +344,13 @@ def conclusion(summary: Summary) -> str:
     run = summary.run
     grounds = _grounds(run)
     if not run.complete:
-        expected = len(run.solvers) * len(run.puzzles)
-        grounds.append(f"the run was cut short after {len(run.results):,} of {expected:,} results")
+        done, expected = (
+            sum(map(len, summary.puzzles.values())),
+            len(run.solvers) * len(run.puzzles),
+        )
+        grounds.append(f"the run was cut short after {done:,} of {expected:,} results")
     sentence = f"{VERDICTS[run.exit_code]}: {'; '.join(grounds) or 'nothing was run'}."
-    return f"{sentence} {_winner(summary.standings)}".rstrip()
+    return f"{sentence} {_winner(summary.standings, summary.metric)}".rstrip()
 
 
 def _grounds(run: Run) -> list[str]:
@@ -258,16 +375,19 @@ def _grounds(run: Run) -> list[str]:
     return grounds
 
 
-def _winner(standings: Sequence[Standing]) -> str:
+def _winner(standings: Sequence[Standing], metric: Metric) -> str:
     if len(standings) < 2:
         return ""
     first, second = standings[:2]
+    best = "fastest" if metric.name == TIME else f"lowest in {metric.label}"
     if first.tied:
-        return f"{listing(s.solver for s in standings if s.place == 1)} tie for fastest."
+        return f"{listing(s.solver for s in standings if s.place == 1)} tie for {best}."
     if second.solved < first.solved:
         return f"{first.solver} solved the most."
     if not second.ratio:
         return ""
+    if metric.name != TIME:
+        return f"{first.solver} is {best}, and {second.solver} is {times(second.ratio)} as high."
     return f"{first.solver} is fastest, {times(second.ratio)} as fast as {second.solver}."
 
 

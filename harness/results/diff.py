@@ -48,6 +48,8 @@ class Diff:
     changes: list[Change]
     statistics: list[StatChange]
     paces: list[Pace]
+    versions: list[str]
+    """Each one that changed, as in `ortools 9.14 → 9.15`."""
     warnings: tuple[str, ...]
 
     @property
@@ -71,6 +73,7 @@ def diff_runs(old: Run, new: Run, threshold: float = DEFAULT_THRESHOLD) -> Diff:
         changes=[change for match in matches for change in _changes(*match)],
         statistics=_statistics(passed),
         paces=paces(passed, _same_code(old, new), threshold / 100),
+        versions=list(_changed_versions(old, new)),
         warnings=tuple(_warnings(old, new)),
     )
 
@@ -85,11 +88,11 @@ def _matches(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]
         for run in (old, new)
     )
     # Several files may hold the same puzzle, so a namesake is preferred.
-    by_contents = {(r.solver, after.get(r.puzzle, r.puzzle)): r for r in new.results}
-    by_name = {(r.solver, after.get(r.puzzle, r.puzzle), r.puzzle): r for r in new.results}
+    by_contents = {(r.solver, r.seed, after.get(r.puzzle, r.puzzle)): r for r in new.results}
+    by_name = {(r.solver, r.seed, after.get(r.puzzle, r.puzzle), r.puzzle): r for r in new.results}
     seen = set()
     for result in old.results:
-        seen.add(key := (result.solver, before.get(result.puzzle, result.puzzle)))
+        seen.add(key := (result.solver, result.seed, before.get(result.puzzle, result.puzzle)))
         yield result, by_name.get((*key, result.puzzle)) or by_contents.get(key)
     yield from ((None, result) for key, result in by_contents.items() if key not in seen)
 
@@ -97,7 +100,7 @@ def _matches(old: Run, new: Run) -> Iterator[tuple[Result | None, Result | None]
 def _changes(old: Result | None, new: Result | None) -> Iterator[Change]:
     named = new or old
     assert named is not None
-    where = named.solver, named.puzzle
+    where = named.solver, named.puzzle + f" seed {named.seed}" * (named.seed is not None)
     was, now = (result.status.value if result else "absent" for result in (old, new))
     if old is None or new is None or was != now:
         yield Change(*where, "status", was, now, regression=was == Status.OK)
@@ -126,6 +129,21 @@ def _statistics(pairs: Sequence[Pair]) -> list[StatChange]:
 def _same_code(old: Run, new: Run) -> set[str]:
     before, after = ({(n, s.fingerprint) for n, s in run.solvers.items()} for run in (old, new))
     return {name for name, fingerprint in before & after if fingerprint}
+
+
+def _changed_versions(old: Run, new: Run) -> Iterator[str]:
+    def versions(run: Run) -> dict[str, str | None]:
+        here = run.environment
+        own = {f"{name}:": solver.version for name, solver in run.solvers.items()}
+        return {"queens-harness": here.harness, "Python:": here.python, **here.libraries, **own}
+
+    before, after = versions(old), versions(new)
+    for name, was in before.items():
+        if was and (now := after.get(name)) and now != was:
+            library, _, version = now.partition(" ")
+            # A built-in solver's library has been named already.
+            if (before.get(library), after.get(library)) != (was.partition(" ")[2], version):
+                yield f"{name} {was} → {now}"
 
 
 def _warnings(old: Run, new: Run) -> Iterator[str]:

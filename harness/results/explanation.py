@@ -39,6 +39,8 @@ class Explanation:
 
     @property
     def caption(self) -> str:
+        if self.evidence and self.evidence.whole_class:
+            return "A class that it lost, as it gave no turn or mirror image of this board"
         noun = "solution" if self.puzzle and self.puzzle.model else "board"
         return _CAPTIONS[self.evidence.kind].format(noun) if self.evidence else "The puzzle"
 

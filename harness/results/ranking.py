@@ -1,49 +1,16 @@
-"""Who is fastest, by how much, and whether the samples can tell."""
+"""Who is best by the run's metric, by how much, and whether the samples can tell."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from statistics import median
 
-from msgspec import Struct
-
+from harness.results.metric import Entry, Measure, Metric, entries
 from harness.results.run import Result, Run
 from harness.results.status import Status
 
-LONE_SAMPLE_DOUBT = 0.05
-"""One sample has no spread to go by, so it is trusted to this share either way."""
-
-Passes = Mapping[str, Result]
-"""A solver's `ok` results, by puzzle."""
-
-
-class Timing(Struct, frozen=True, gc=False):
-    """A time, and the range in which it usually falls."""
-
-    seconds: float
-    low: float
-    high: float
-
-    @classmethod
-    def of(cls, result: Result) -> "Timing":
-        """The range leaves out the fastest and slowest fifth, so that one hiccup makes no tie."""
-        samples = sorted(result.samples) or [result.seconds or 0.0]
-        seconds = median(samples) if result.seconds is None else result.seconds
-        if len(samples) == 1:
-            doubt = seconds * LONE_SAMPLE_DOUBT
-            return cls(seconds, seconds - doubt, seconds + doubt)
-        outliers = len(samples) // 5
-        return cls(seconds, samples[outliers], samples[-1 - outliers])
-
-    @classmethod
-    def total(cls, passes: Passes, puzzles: Collection[str]) -> "Timing":
-        timings = [cls.of(passes[puzzle]) for puzzle in sorted(puzzles)]
-        return cls(
-            sum(timing.seconds for timing in timings),
-            sum(timing.low for timing in timings),
-            sum(timing.high for timing in timings),
-        )
+Measures = Mapping[str, Measure]
+"""A solver's figures, by puzzle."""
 
 
 @dataclass(frozen=True)
@@ -51,19 +18,14 @@ class Standing:
     solver: str
     place: int
     tied: bool
-    solved: int
-    timing: Timing
-    """Its total over the puzzles shared by all who solved as many."""
+    solved: float
+    """Puzzles, of which a share counts where only some seeds solved one."""
+    total: Measure
+    """Over the puzzles shared by all who solved as many."""
     ratio: float | None
-    """Its time over the winner's on those puzzles, if the winner passed any of them."""
-
-
-def spread(result: Result) -> float | None:
-    """Half the usual range as a share of the median, for an `ok` with several samples."""
-    if not result.seconds or len(result.samples) < 2:
-        return None
-    timing = Timing.of(result)
-    return (timing.high - timing.low) / 2 / timing.seconds
+    """Its figure over the winner's on those puzzles, if the winner passed any of them."""
+    to_baseline: float | None
+    """The same against the run's baseline, or else the winner."""
 
 
 def disqualified(run: Run) -> set[str]:
@@ -72,61 +34,72 @@ def disqualified(run: Run) -> set[str]:
     return {solver for solver, status in verdicts if status.failed}
 
 
-def rank(run: Run) -> list[Standing]:
-    """Order the faultless solvers by puzzles solved, and then by total time.
+def rank(run: Run, rows: Mapping[str, Mapping[str, Entry]] | None = None) -> list[Standing]:
+    """Order the faultless solvers by puzzles solved, and then by their total.
 
-    Solvers are timed against those that solved as many, so one that managed only the small boards
-    neither wins on them nor narrows the others' contest down to them.
+    Solvers are measured against those that solved as many, so one that managed only the small
+    boards neither wins on them nor narrows the others' contest down to them. `rows` are the run's
+    entries by puzzle, if they are at hand.
     """
-    passes = _passes(run)
-    by_solved = sorted(passes, key=lambda solver: -len(passes[solver]))
+    metric = Metric(run.metric)
+    measures, solved = _measures(run, rows or entries(run.results, metric), metric)
+
+    def total(own: Measures, puzzles: Collection[str]) -> Measure:
+        some = [own[puzzle] for puzzle in sorted(puzzles)]
+        ends = zip(*((each.value, each.low, each.high) for each in some), strict=True)
+        return Measure(*map(metric.total, ends))
+
+    def ratio(own: Measures, other: Measures, puzzles: set[str]) -> float | None:
+        if not (both := puzzles & other.keys()):
+            return None
+        ours, theirs = (metric.total([side[each].value for each in both]) for side in (own, other))
+        return ours / theirs if theirs else None
+
     standings: list[Standing] = []
-    for _, group in groupby(by_solved, key=lambda solver: len(passes[solver])):
+    for _, group in groupby(sorted(measures, key=lambda s: -solved[s]), key=solved.__getitem__):
         tier = list(group)
-        shared = set.intersection(*(set(passes[solver]) for solver in tier))
-        totals = {solver: Timing.total(passes[solver], shared or passes[solver]) for solver in tier}
+        shared = set.intersection(*(set(measures[solver]) for solver in tier))
+        totals = {solver: total(measures[solver], shared or measures[solver]) for solver in tier}
         for tie in _ties(totals, comparable=bool(shared)):
-            winner = passes[standings[0].solver if standings else tie[0]]
-            place = len(standings) + 1
+            winner, place = standings[0].solver if standings else tie[0], len(standings) + 1
             for solver in tie:
-                own = passes[solver]
-                ratio = _ratio(own, winner, shared & winner.keys())
+                ratios = (
+                    ratio(measures[solver], measures.get(other, {}), shared)
+                    for other in (winner, run.baseline or winner)
+                )
                 standings.append(
-                    Standing(solver, place, len(tie) > 1, len(own), totals[solver], ratio)
+                    Standing(solver, place, len(tie) > 1, solved[solver], totals[solver], *ratios)
                 )
     return standings
 
 
-def _passes(run: Run) -> dict[str, dict[str, Result]]:
-    barred = disqualified(run)
-    tried: dict[str, list[Result]] = {}
-    for result in run.results:
-        tried.setdefault(result.puzzle, []).append(result)
+def _measures(
+    run: Run, rows: Mapping[str, Mapping[str, Entry]], metric: Metric
+) -> tuple[dict[str, dict[str, Measure]], dict[str, float]]:
+    """The figures of each solver that can be ranked, and how much it solved."""
+    passed = (result for result in run.results if result.status is Status.OK)
+    barred = disqualified(run) | {r.solver for r in passed if metric.value(r) is None}
     # In a run cut short, a puzzle that only some have reached would reward whoever went first.
-    fullest = max(map(len, tried.values()), default=0)
-    passes: dict[str, dict[str, Result]] = {}
-    for puzzle, results in tried.items():
-        if run.complete or len(results) == fullest:
-            for result in results:
-                if result.status is Status.OK and result.solver not in barred:
-                    passes.setdefault(result.solver, {})[puzzle] = result
-    return passes
+    fullest = max(map(len, rows.values()), default=0)
+    measures: dict[str, dict[str, Measure]] = {}
+    solved: dict[str, float] = {}
+    for puzzle, row in rows.items():
+        for solver, entry in row.items() if run.complete or len(row) == fullest else ():
+            solved[solver] = round(solved.get(solver, 0) + entry.solved / len(entry.results), 9)
+            if entry.measure and solver not in barred:
+                measures.setdefault(solver, {})[puzzle] = entry.measure
+    return measures, solved
 
 
-def _ties(totals: Mapping[str, Timing], *, comparable: bool) -> Iterator[list[str]]:
-    """Group solvers, fastest first, with those whose range overlaps that of the group's fastest."""
+def _ties(totals: Mapping[str, Measure], *, comparable: bool) -> Iterator[list[str]]:
+    """Group solvers, best first, with those whose range overlaps that of the group's best."""
     tie: list[str] = []
-    for solver in sorted(totals, key=lambda solver: totals[solver].seconds):
+    for solver in sorted(totals, key=lambda solver: totals[solver].value):
         if tie and (not comparable or totals[solver].low > totals[tie[0]].high):
             yield tie
             tie = []
         tie.append(solver)
     yield tie
-
-
-def _ratio(own: Passes, winner: Passes, puzzles: Collection[str]) -> float | None:
-    ours, theirs = (sum(side[p].seconds or 0.0 for p in puzzles) for side in (own, winner))
-    return ours / theirs if theirs else None
 
 
 @dataclass(frozen=True)
@@ -135,6 +108,7 @@ class Score:
 
     solver: str
     solved: int
+    tried: int
     limits_hit: int
     seconds: float
     """The total over the puzzles that it solved."""
@@ -157,4 +131,4 @@ def _score(results: list[Result], timeout: float | None) -> Score:
     if (timeout or not unsolved) and not any(status.failed for status in tally):
         par2 = (sum(times) + 2 * (timeout or 0.0) * unsolved) / len(results)
     limits_hit = sum(tally[status] for status in tally if status.hit_limit)
-    return Score(results[0].solver, len(times), limits_hit, sum(times), par2)
+    return Score(results[0].solver, len(times), len(results), limits_hit, sum(times), par2)

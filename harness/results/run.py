@@ -1,16 +1,21 @@
 """The records of a comparison. Their fields are the JSON's fields."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from harness.results.display import Displayed, notebook
 from harness.results.status import Exit, Status, exit_code
+from harness.results.wording import counted
+from solvers.errors import one_of
 from solvers.modelling.instance import Array
 from solvers.modelling.source import QUEENS
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle, Square, serialise
 
 FORMAT = 1
+TIME = "time"
 
 
 class ModelRecord(Struct, frozen=True):
@@ -51,6 +56,8 @@ class Evidence(Struct, frozen=True):
     board: tuple[int, ...]
     marked: tuple[Square, ...] = ()
     """The squares at fault: two queens that attack each other, a block, a placed queen."""
+    whole_class: bool = False
+    """Whether no turn or mirror image of the missing board was given either."""
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -83,6 +90,15 @@ class Result(Struct, frozen=True, kw_only=True):
     host: str | None = None
     diagonals: int | None = None
     """How many of its file's excluded diagonals the puzzle has, under `--diagonals`."""
+    seed: int | None = None
+    """Under `--seeds`, for a solver that takes one."""
+    kept: int | None = None
+    classes: int | None = None
+    """Under `--up-to-symmetry`: the boards that it gave, and their classes, which hold `count`."""
+
+    def __repr__(self) -> str:
+        seed = f", seed {self.seed}" * (self.seed is not None)
+        return f"<Result of {self.solver} on {self.puzzle}{seed}: {self.status}>"
 
 
 class SolverRecord(Struct, frozen=True, kw_only=True):
@@ -119,9 +135,10 @@ class LimitsRecord(Struct, frozen=True, kw_only=True):
     jobs: int = 1
     repeat: int | None = None
     fresh: bool = False
+    seeds: int | None = None
 
 
-class Run(Struct, frozen=True, kw_only=True):
+class Run(Displayed, frozen=True, kw_only=True):
     """All the results of one comparison, by puzzle and then by solver."""
 
     format: int = FORMAT
@@ -136,6 +153,10 @@ class Run(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...] = ()
     set_aside: tuple[Result, ...] = ()
     """Earlier results of solvers that could not be loaded, for when they can be again."""
+    up_to_symmetry: bool = False
+    metric: str = TIME
+    baseline: str | None = None
+    """These two say how it is shown, and can be changed afterwards."""
 
     @property
     def never_passed(self) -> list[str]:
@@ -165,3 +186,21 @@ class Run(Struct, frozen=True, kw_only=True):
     @property
     def ok(self) -> bool:
         return self.exit_code is Exit.PASSED
+
+    def shown_by(self, metric: str | None = None, baseline: str | None = None) -> Self:
+        """The same run, to be tabulated, ranked and plotted by another metric or baseline."""
+        if baseline is not None:
+            one_of("baseline", baseline, self.solvers)
+        return replace(self, metric=metric or self.metric, baseline=baseline or self.baseline)
+
+    def to_pandas(self) -> Any:
+        """A `pandas.DataFrame` with a row for each result, and the columns of the CSV."""
+        return notebook().data_frame(self)
+
+    def plot(self, metric: str | None = None) -> Any:
+        """A `matplotlib.figure.Figure`."""
+        return notebook().plot(self.shown_by(metric))
+
+    def _in_brief(self) -> str:
+        size = f"{counted(len(self.solvers), 'solver')} on {counted(len(self.puzzles), 'puzzle')}"
+        return f"{size}: {self.exit_code.name.lower()}"

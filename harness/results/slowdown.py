@@ -1,16 +1,16 @@
 """Telling a slower solver from a slower moment.
 
 Samples show the noise within a run, but not the drift between two: a shared machine can do the
-same work at half the speed a minute later. Each result's reference time shows most of that drift.
-For the rest, a solver with an unchanged fingerprint gets the benefit of the doubt.
+same work at half the speed a minute later. Reference times and unchanged solvers show most of it.
 """
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from operator import truediv
 from statistics import median
 from typing import Literal
 
-from harness.results.ranking import Timing
+from harness.results.metric import LONE_SAMPLE_DOUBT, Measure
 from harness.results.run import Result
 
 Pair = tuple[Result, Result]
@@ -18,18 +18,17 @@ Pair = tuple[Result, Result]
 
 Trend = Literal["slower", "faster", "unclear", "same"]
 
-DRIFT = 2.25
-"""How much slower the processor alone can be, through its clock or a busy sibling thread."""
+DRIFT = 2.3
+"""How much slower the machine alone can be. Unchanged code is forgiven this much."""
 UNSEEN_DRIFT = 1.45
-"""How much of that the reference time can miss."""
-SHARING = 2.0
-"""How much longer a call can take on top of that, by sharing its core."""
-TIME_SLICE = 0.004
-"""Seconds. A shorter call usually finishes before it has to share."""
+"""How much of that the reference time can miss during a call with few samples."""
+ENOUGH_SAMPLES = 3
 STALL = 0.05
-"""Seconds that one sample can lose to a hiccup."""
+"""Seconds that a run can lose to one hiccup."""
 JITTER = 20e-6
 """Seconds added to both sides of a ratio, so that microsecond results count for little."""
+GLARING = 5
+"""A ratio that needs no other puzzle to bear it out."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +45,8 @@ class Pace:
     verdict: Trend
     worst: Pair
     """The result that slowed most."""
+    undersampled: int
+    """How many of its results have too few samples to show a slowdown of the threshold."""
 
 
 def paces(pairs: Iterable[Pair], same_code: Collection[str], threshold: float) -> list[Pace]:
@@ -57,20 +58,24 @@ def paces(pairs: Iterable[Pair], same_code: Collection[str], threshold: float) -
     # Solvers take their samples in turn, so the unchanged ones show what the machine did.
     controls = [pair for solver, own in by_solver.items() if solver in same_code for pair in own]
     unexplained = [_best(new) / _best(old) / _machine(old, new) for old, new in controls]
-    drift = median(unexplained or [1.0])
+    drift = max(1.0, median(unexplained or [1.0]))
     return [_pace(own, solver in same_code, threshold, drift) for solver, own in by_solver.items()]
+
+
+def least_visible(threshold: float) -> float:
+    """The smallest slowdown that a single sample can show."""
+    return (1 + threshold) * UNSEEN_DRIFT * (1 + LONE_SAMPLE_DOUBT)
 
 
 def _pace(pairs: Sequence[Pair], same_code: bool, threshold: float, drift: float) -> Pace:
     times = [(old.seconds or 0.0, new.seconds or 0.0) for old, new in pairs]
     ratio = median(new / old for old, new in times)
     old_total, new_total = map(sum, zip(*times, strict=True))
-    # The controls excuse a slowdown, but are too rough a guide to be held against a solver.
-    bar = max(1 + threshold, UNSEEN_DRIFT) if same_code else (1 + threshold) * max(1.0, drift)
+    forgiven = DRIFT if same_code else drift
     verdict: Trend = "unclear" if max(ratio, new_total / old_total) > 1 + threshold else "same"
-    if _slower(pairs, bar, same_code):
+    if _slower(pairs, forgiven, threshold):
         verdict = "slower"
-    elif ratio < 1 and _slower([(new, old) for old, new in pairs], bar, same_code):
+    elif ratio < 1 and _slower([(new, old) for old, new in pairs], forgiven, threshold):
         verdict = "faster"
     return Pace(
         solver=pairs[0][0].solver,
@@ -80,53 +85,35 @@ def _pace(pairs: Sequence[Pair], same_code: bool, threshold: float, drift: float
         ratio=ratio,
         same_code=same_code,
         verdict=verdict,
-        worst=max(pairs, key=lambda pair: _unstalled(pair[1]) / _best(pair[0])),
+        worst=max(pairs, key=lambda pair: _best(pair[1]) / _best(pair[0])),
+        undersampled=sum(not _is_sampled(*pair) for pair in pairs),
     )
 
 
-def _slower(pairs: Sequence[Pair], bar: float, same_code: bool) -> bool:
-    """Whether the best new samples exceed `bar` times the usual old ones.
-
-    They may do so on most puzzles, or in total, or, by a far wider margin, on just one.
-    """
-    usual = [(Timing.of(old).high + JITTER) * _excuse(old, new, same_code) for old, new in pairs]
+def _slower(pairs: Sequence[Pair], forgiven: float, threshold: float) -> bool:
+    """On the median puzzle, in total, or glaringly on one that is well sampled."""
+    allowed = [_allowed(old, new) * forgiven for old, new in pairs]
     best = [_best(new) for _, new in pairs]
-    unstalled = [_unstalled(new) for _, new in pairs]
-    return (
-        median(new / old for old, new in zip(usual, best, strict=True)) > bar
-        or sum(unstalled) / sum(usual) > bar
-        or any(new / old > 2 * max(bar, DRIFT) for old, new in zip(usual, unstalled, strict=True))
-    )
+    ratios = list(map(truediv, best, allowed))
+    glaring = (ratio > GLARING and _is_sampled(*p) for ratio, p in zip(ratios, pairs, strict=True))
+    return max(median(ratios), (sum(best) - STALL) / sum(allowed)) > 1 + threshold or any(glaring)
+
+
+def _allowed(old: Result, new: Result) -> float:
+    """The top of the old usual range, on the machine as it now is."""
+    machine = max(_machine(old, new), 1 if _is_sampled(old, new) else UNSEEN_DRIFT)
+    return (Measure.of_time(old).high + JITTER) * machine
 
 
 def _best(result: Result) -> float:
     return min(result.samples, default=result.seconds or 0.0) + JITTER
 
 
-def _unstalled(result: Result) -> float:
-    """The best time, less the hiccup that may be in it if there are too few samples to tell."""
-    return max(0.0, _best(result) - (STALL if len(result.samples) < 3 else 0.0))
-
-
-def _excuse(old: Result, new: Result, same_code: bool) -> float:
-    """How much of a slowdown may be the machine's doing."""
-    # A reference time is an instant, which says little about one long sample.
-    sampled = min(len(old.samples), len(new.samples)) >= 3
-    if not same_code:
-        return max(_machine(old, new), 1 if sampled else UNSEEN_DRIFT)
-    watched = sampled and old.reference_seconds and new.reference_seconds
-    return _machine(old, new) * _sharing(old, new) * (1 if watched else DRIFT / UNSEEN_DRIFT)
+def _is_sampled(old: Result, new: Result) -> bool:
+    return min(len(old.samples), len(new.samples)) >= ENOUGH_SAMPLES
 
 
 def _machine(old: Result, new: Result) -> float:
     if not (old.reference_seconds and new.reference_seconds):
         return 1.0
     return min(max(1.0, new.reference_seconds / old.reference_seconds), DRIFT)
-
-
-def _sharing(old: Result, new: Result) -> float:
-    """How much of the slowdown is waiting for a core, by wall time outgrowing CPU time."""
-    if not (old.cpu_seconds and new.cpu_seconds) or new.cpu_seconds < TIME_SLICE:
-        return 1.0
-    waiting = (_best(new) / new.cpu_seconds) / (_best(old) / old.cpu_seconds)
-    return min(max(1.0, waiting), SHARING)

@@ -1,10 +1,14 @@
 """The records of `verify`. Their fields are the JSON's fields."""
 
+from typing import Any
+
 from msgspec import Struct
 
+from harness.results.display import Displayed, notebook
 from harness.results.explanation import Explanation
 from harness.results.run import FORMAT, Evidence, PuzzleRecord
 from harness.results.status import Exit, Status, exit_code
+from harness.results.wording import counted
 from solvers.modelling.source import QUEENS
 from solvers.protocol import Task
 
@@ -35,6 +39,9 @@ class Grade(Struct, frozen=True, kw_only=True):
     sizes: tuple[int, ...] = ()
     """The plain sizes that it passed."""
 
+    def __repr__(self) -> str:
+        return f"<Grade of {self.solver}: {self.status}>"
+
     @property
     def detail(self) -> str:
         """One line on how it did. What was right is not lost behind the cause of a failure."""
@@ -57,7 +64,7 @@ class Grade(Struct, frozen=True, kw_only=True):
         )
 
 
-class Verification(Struct, frozen=True, kw_only=True):
+class Verification(Displayed, frozen=True, kw_only=True):
     format: int = FORMAT
     seed: int
     complete: bool = True
@@ -74,6 +81,13 @@ class Verification(Struct, frozen=True, kw_only=True):
     @property
     def ok(self) -> bool:
         return self.exit_code is Exit.PASSED
+
+    def to_pandas(self) -> Any:
+        """A `pandas.DataFrame` with a row for each solver, and the columns of the CSV."""
+        return notebook().data_frame(self)
+
+    def _in_brief(self) -> str:
+        return f"{counted(len(self.results), 'solver')}: {self.exit_code.name.lower()}"
 
     def raise_for_status(self) -> None:
         """Raise an `AssertionError` that explains each solver that did not pass."""

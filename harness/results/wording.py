@@ -21,11 +21,6 @@ def duration(seconds: float) -> str:
     return f"{figure(seconds)} s"
 
 
-def round_duration(seconds: float) -> str:
-    """A duration without its trailing zeros, for the tick of an axis."""
-    return re.sub(r"\.0+ ", " ", duration(seconds))
-
-
 def memory_size(size: int) -> str:
     power = min(max(size.bit_length() - 1, 0) // 10, 4)
     return f"{round(size / 1024**power, 1):g} {('bytes', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
@@ -57,22 +52,52 @@ def listing(names: Iterable[str], most: int = _LISTED) -> str:
 
 def puzzle_listing(names: Sequence[str]) -> str:
     """Like `listing`, but plain boards are written as for `--n`: "n=4,6..9"."""
+    names = list(dict.fromkeys(names))
     sizes = sorted(int(name[2:]) for name in names if name[:2] == "n=" and name[2:].isdecimal())
     if len(sizes) < len(names):
         return listing(names, 3)
     return f"n={show_sizes(sizes)}"
 
 
+def kept_per_class(tallies: Collection[tuple[int, int]]) -> list[str]:
+    """A note from each puzzle's boards and classes, unless there are none."""
+    if not tallies:
+        return []
+    boards, classes = map(sum, zip(*tallies, strict=True))
+    each = f"{boards / classes:.3g} for each"
+    return [f"kept {counted(boards, 'board')} of {classes:,} class{'es' * (classes != 1)}, {each}"]
+
+
 def common_folder(names: Collection[str]) -> str:
     """The folder, with its final slash, that several paths share."""
     start = os.path.commonprefix(list(names)) if len(names) > 1 else ""  # noqa: RUF071
+    start = re.split(r"\[\w+=", start)[0] if not start.startswith("cmd") else start
     return "" if start.startswith(("cmd:", "cmd[")) else start[: start.rfind("/") + 1]
 
 
+def sweeps(names: Collection[str]) -> tuple[dict[str, str], list[str]]:
+    """Names without the options that all of one solver's share, and each such solver in full."""
+    families: dict[str, dict[str, list[str]]] = {}
+    for name in names:
+        parts = re.fullmatch(r"(?s)([^\[]+)\[(\w+=.*)\]", name)
+        options = re.split(r", ?(?=\w+=)", parts[2]) if parts else []
+        families.setdefault(parts[1] if parts else name, {})[name] = options
+    short, wholes = {name: name for name in names}, []
+    for solver, family in families.items():
+        first, *others = family.values()
+        shared = [option for option in first if all(option in each for each in others)]
+        own = {name: ",".join(o for o in each if o not in shared) for name, each in family.items()}
+        if others and all(own.values()) and len(set(own.values())) == len(own):
+            is_alone = len(families) == 1
+            short |= {name: text if is_alone else f"{solver}[{text}]" for name, text in own.items()}
+            wholes += [f"{solver}[{','.join([*shared, '…'])}]"] * bool(shared or is_alone)
+    return short, wholes
+
+
 def short_names(names: Collection[str], width: int) -> dict[str, str]:
-    """Drop the common folder and the middle of long names, unless two would then look alike."""
+    """Drop what names share and the middle of long ones, unless two would then look alike."""
     folder = common_folder(names)
-    whole = {name: name.removeprefix(folder) for name in names}
+    whole = {name: text.removeprefix(folder) for name, text in sweeps(names)[0].items()}
     for tail in (width * 2 // 3, width // 3):
         short = {
             name: f"{text[: width - tail - 1]}…{text[-tail:]}" if len(text) > width else text

@@ -9,6 +9,7 @@ from harness.execute.worker import Limits, Worker
 from harness.judge.answer import Answer, Question
 from harness.judge.boards import Boards
 from harness.judge.checker import Checker
+from harness.judge.experts import expert_on
 from solvers.answers.reading import Reading
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
@@ -25,6 +26,7 @@ class Call:
     silence_means_none: bool = False
     after: Question | None = None
     """A call to make first, unchecked, to see whether it leaves state behind."""
+    up_to_symmetry: bool = False
 
     def __call__(self, worker: Worker, show: Callable[[Boards], None] | None = None) -> Answer:
         """`show` gets the boards as they come, each proved valid and new."""
@@ -44,6 +46,10 @@ class Call:
         else:
             outcome = worker.call(self.task, self.puzzle, self.reading, self.limits, take)
         answer = checker.answer(self.task, outcome)
+        whole_classes = expert_on(self.puzzle.problem).whole_classes
+        if self.up_to_symmetry and whole_classes and self.task == "all":
+            boards, classes = whole_classes(answer.boards, self.puzzle)
+            answer = replace(answer, boards=boards, classes=classes)
         _ = answer.digest  # cached now, so that the loop that hands out work is never held up
         return replace(
             answer,

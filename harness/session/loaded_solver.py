@@ -20,8 +20,11 @@ _REPLAYS = 4
 
 
 class LoadedSolver:
-    def __init__(self, spec: Spec, session: Session, fresh: bool = False) -> None:
-        self.spec, self.name = spec, spec.name
+    def __init__(
+        self, spec: Spec, session: Session, fresh: bool = False, seed: int | None = None
+    ) -> None:
+        self.spec = spec if seed is None else replace(spec.with_option("seed", seed), named=False)
+        self.name, self.seed, self.key = spec.name, seed, (spec.name, seed)
         self.startup = Startup(Outcome())
         self.profile = Profile("protocol", True, TASKS, TASKS, Reading())
         self.fresh = fresh
@@ -92,7 +95,14 @@ class LoadedSolver:
     def prepare(self, task: Task, puzzle: Puzzle, limits: Limits | None = None) -> Call:
         """A call that carries what has been learnt, for those who need to make it themselves."""
         limits = limits or self._session.limits
-        return Call(task, puzzle, limits, self.profile.reading, self._has_solved)
+        return Call(
+            task,
+            puzzle,
+            limits,
+            self.profile.reading,
+            self._has_solved,
+            up_to_symmetry=self._session.up_to_symmetry,
+        )
 
     async def _make(self, call: Call, fresh: bool, priority: float = 0) -> Answer:
         jobs = self._session.jobs

@@ -74,7 +74,7 @@ class Problem:
         return Known(self._plain(solvable) or self._plain([*self._built.values()])[:1], counts)
 
     def require_symmetry(self, flag: str) -> None:
-        if not self.expert.has_symmetry:
+        if not self.expert.whole_classes:
             raise InputError(
                 f"{flag} is only for queens: the symmetries of {self.name} are not known"
             )

@@ -21,8 +21,9 @@ from harness.results.storage import save
 from harness.session.observer import Observer
 from harness.session.problem import Problem
 from solvers.answers.reading import Known
-from solvers.errors import InputError, whole_number
+from solvers.errors import InputError, one_of, whole_number
 from solvers.modelling.source import Named
+from solvers.protocol import TASKS, Task
 
 _INTERVAL_SECONDS = 0.5
 T = TypeVar("T")
@@ -66,6 +67,7 @@ class Session:
         jobs: int | None = 1,
         scheduler: str | None = None,
         problem: Named | None = None,
+        up_to_symmetry: bool = False,
     ) -> None:
         """`None` means no time limit, a safe share of the memory, and every core."""
         self.local_jobs = core_count() if jobs is None else whole_number("--jobs", jobs, least=1)
@@ -81,9 +83,16 @@ class Session:
         self.observer = observer or Observer()
         self.warnings: dict[str, None] = {}
         self.problem = Problem(problem, self.limits, self.warn)
+        self.up_to_symmetry = up_to_symmetry
+        if up_to_symmetry:
+            self.problem.require_symmetry("--up-to-symmetry")
         self._scheduler = scheduler
         self._announced: set[str] = set()
         self._known: asyncio.Future[Known] | None = None
+
+    def require_task(self, task: Task | None) -> None:
+        if task is not None and one_of("task", task, TASKS) == "count" and self.up_to_symmetry:
+            raise InputError("--up-to-symmetry judges boards, not counts: leave out --task count")
 
     def warn(self, text: str) -> None:
         if text not in self.warnings:

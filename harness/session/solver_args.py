@@ -1,15 +1,16 @@
 """From what the user typed or passed to the specs of the solvers that will run."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 
 from harness.results.storage import as_saved
 from harness.session.puzzle_args import names_files
 from solvers.advice import compared_by_default, suited
 from solvers.errors import InputError
 from solvers.loading.kinds import PythonObject
-from solvers.loading.parsing import parse_spec, split_specs
+from solvers.loading.parsing import parse_spec, split_specs, sweep
 from solvers.loading.spec import Spec
 from solvers.notation.puzzle_files import NamedPuzzle
 from solvers.protocol import Task
@@ -18,15 +19,20 @@ from solvers.registry import entries, lookup, plugins
 
 
 def pick_solvers(wanted: object, warn: Callable[[str], None]) -> list[Spec]:
-    """`wanted` is a spec, a path, a Python solver, or any number of those."""
+    """`wanted` is a spec, a path, a Python solver, or any number of those, perhaps by label."""
     several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
     items = list(wanted) if several else [wanted]  # type: ignore[call-overload]
-    specs = [replace(s, name=as_saved(s.name)) for item in items for s in _expand(item, warn)]
+    if isinstance(wanted, Mapping):
+        found = [s for label, item in wanted.items() for s in _labelled(str(label), item, warn)]
+    else:
+        found = [spec for item in items for spec in _expand(item, warn)]
+    specs = [replace(spec, name=as_saved(spec.name)) for spec in found]
     named = {spec.name for spec in specs if spec.named}
     by_name: dict[str, Spec] = {}
     for spec in specs:
         if spec.named and (name := spec.name) in by_name:
-            raise InputError(f"two solvers are called {name}: label one, as in other={name}")
+            example = f"other={name}" if spec.can_be_typed else '{"one": ..., "other": ...}'
+            raise InputError(f"two solvers are called {name}: label one, as in {example}")
         if spec.named or spec.name not in named:
             by_name[spec.name] = spec
     if not by_name:
@@ -54,11 +60,16 @@ def default_solvers(
     return list(_available([*names, *plugins()], warn))
 
 
+def _labelled(label: str, item: object, warn: Callable[[str], None]) -> list[Spec]:
+    specs = list(_expand(item, warn))
+    return [replace(s, name=label if len(specs) == 1 else f"{label} {s.name}") for s in specs]
+
+
 def _expand(item: object, warn: Callable[[str], None]) -> Iterator[Spec]:
     if not isinstance(item, str | os.PathLike):
         yield PythonObject.of(item)
         return
-    for text in split_specs(os.fspath(item)):
+    for text in chain.from_iterable(map(sweep, split_specs(os.fspath(item)))):
         yield from _available(entries(), warn) if text == "all" else parse_spec(text).expand(warn)
 
 

@@ -4,13 +4,14 @@ import re
 
 from solvers.answers import prose
 from solvers.answers.reading import Unreadable
+from solvers.answers.statistics import MARK
 
 _NOISE = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z]|\][^\x07\x1b\n]*\x07|c)|[\ufeff\ufe0f]"
     r"|\b(?:np|numpy)\.\w+\(([^()\n]*)\)|, dtype=[\w.]+|, shape=\([\d, ]*\)"
-    r"|\barray\dd\((?:\d+\.\.\d+, ?)+"
+    rf"|\barray\dd\((?:\d+\.\.\d+, ?)+|{MARK}.*"
 )
-_NOISE_MARKS = ("\x1b", "\ufeff", "\ufe0f", "np.", "numpy.", ", dtype=", ", shape=", "array")
+_NOISE_MARKS = ("\x1b", "\ufeff", "\ufe0f", "np.", "numpy.", ", dtype=", ", shape=", "array", MARK)
 _QUOTED_AMONG_ZEROS = re.compile(r"(?<=0, )'(\S)'(?=[,\]])|'(\S)'(?=, 0)")
 _WRAPPED = re.compile(r"[\[{][^\[\]{}]*?,\s*?\n[^\[\]{}]*+[\]}]|\[ *\d[\d .]*\n[\d\s.]*+\]")
 _LONGEST_LIST = 1 << 24

@@ -6,12 +6,14 @@ learning. It lists models by backtracking, so it need not remember those it has 
 Cost: an atom per open square, and a counting constraint per line.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from contextlib import closing
+from typing import Any
 
 from clingo import Control
 
 from solvers.engines import rehearse
+from solvers.errors import GaveUp, InputError, require_known
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
@@ -27,13 +29,24 @@ falling(R - C, R, C) :- open(R, C).
 #defined open/2.
 #show queen/2.
 """
-LIST_ALL = ["--models=0", "--configuration=frumpy"]  # 0 is no limit; frumpy seldom restarts
-FIND_ONE = ["--models=1"]
+LIST_ALL = {"models": 0, "configuration": "frumpy"}  # 0 is no limit; frumpy seldom restarts
+FIND_ONE = {"models": 1}
 
 
 class Clingo:
-    def __init__(self) -> None:
+    def __init__(self, **options: Any) -> None:
+        """The options are clingo's own, with `_` for `-`."""
+        self.options = options
         self.stats: dict[str, int] = {}
+        if options:
+            plain = Control()
+            groups: Any = plain.configuration
+            names = [*groups.solve.keys, *groups.solver.keys, *groups.asp.keys]
+            require_known(options, ["configuration", "sat_prepro", *names])
+            try:
+                _control(options)
+            except RuntimeError as error:
+                raise InputError(str(error).rpartition("libclingo>': ")[2]) from None
 
     def warm_up(self, task: Task, puzzle: Puzzle) -> None:
         rehearse(Clingo)
@@ -47,11 +60,13 @@ class Clingo:
         with closing(self._search(puzzle, FIND_ONE)) as solutions:
             return next(solutions, None)
 
-    def _search(self, puzzle: Puzzle, arguments: list[str]) -> Generator[Solution, None, None]:
+    def _search(
+        self, puzzle: Puzzle, defaults: Mapping[str, Any]
+    ) -> Generator[Solution, None, None]:
         stats = self.stats = {"choices": 0, "conflicts": 0, "restarts": 0}
         if (remainder := Remainder.of(puzzle)) is None:
             return
-        control = Control(arguments)
+        control = _control({**defaults, **self.options})
         facts = "".join(f"open({row}, {column})." for row, column in remainder.squares())
         control.add("base", [], facts + RULES)
         control.ground([("base", [])])
@@ -65,7 +80,13 @@ class Clingo:
                 for model in search:
                     yield remainder.board(squares[queen] for queen in model.symbols(shown=True))
                 if not search.get().exhausted:
-                    raise RuntimeError("clingo stopped unfinished")
+                    raise GaveUp("clingo stopped unfinished")
         finally:
             figures = control.statistics["solving"]["solvers"]
             stats.update({name: int(figures[name]) for name in stats})
+
+
+def _control(options: Mapping[str, Any]) -> Control:
+    flags = {f"--{name.replace('_', '-')}": value for name, value in options.items()}
+    given = {flag: value for flag, value in flags.items() if value is not False}
+    return Control([flag if value is True else f"{flag}={value}" for flag, value in given.items()])

@@ -1,10 +1,11 @@
 """Any engine that CPMpy has installed, on CPMpy's own translation of the problem's model.
 
-Solutions come from `solveAll`, just as a modeller would get them.
+Solutions come from `solveAll`, just as a modeller would get them, and other options go to it.
 """
 
 from collections.abc import Callable, Generator
 from contextlib import suppress
+from functools import cache
 from threading import Event
 from typing import Any
 
@@ -12,13 +13,15 @@ import cpmpy as cp
 from cpmpy.solvers.solver_interface import ExitStatus
 
 from solvers.background import pull
+from solvers.engines.cpsat import require_parameters
 from solvers.engines.reformulation import Reformulation
-from solvers.errors import Unavailable, one_of
+from solvers.errors import InputError, Unavailable, one_of, require_known
 from solvers.protocol import GaveUp, Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
 
 _SETTINGS = {"ortools": {"num_workers": 1, "catch_sigint_signal": False}}
+_OWN_OPTIONS = ("solver", "model", "time_limit", "solution_limit")
 
 
 class _Closed(Exception):
@@ -26,13 +29,17 @@ class _Closed(Exception):
 
 
 class Cpmpy:
-    def __init__(self, *, solver: str = "ortools", model: str | None = None) -> None:
+    def __init__(
+        self, *, solver: str = "ortools", model: str | None = None, **options: Any
+    ) -> None:
         engines = dict(cp.SolverLookup.base_solvers())
         engine = one_of("solver", str(solver).partition(":")[0], engines)
         if not engines[engine].supported():
             raise Unavailable(f'CPMpy cannot find {engine}: pip install "cpmpy[{engine}]"')
         self.solver, self.model = solver, Reformulation(model)
-        self.settings: dict[str, Any] = _SETTINGS.get(engine, {})
+        self.settings: dict[str, Any] = _SETTINGS.get(engine, {}) | options
+        if options:
+            _require_options(solver, tuple(options.items()))
         self.stats: dict[str, int] = {}
 
     def warm_up(self, task: Task, puzzle: Puzzle) -> None:
@@ -57,7 +64,7 @@ class Cpmpy:
 
     def first(self, puzzle: Puzzle) -> Solution | None:
         engine, read = self._translate(puzzle)
-        self.stats["solutions"] = int(engine.solve(**self.settings))
+        self.stats["solutions"] = int(engine.solve(**_for_one(self.settings)))
         _require_status(engine, ExitStatus.OPTIMAL, ExitStatus.FEASIBLE)
         return read() if self.stats["solutions"] else None
 
@@ -69,6 +76,26 @@ class Cpmpy:
         engine = cp.SolverLookup.get(self.solver, model)
         engine.user_vars.update(variables)  # or it passes over any that are in no constraint
         return engine, lambda: tuple(int(each.value()) for each in variables[: puzzle.width])
+
+
+def _for_one(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name != "solution_limit"}
+
+
+@cache
+def _require_options(solver: str, options: tuple[tuple[str, Any], ...]) -> None:
+    """CPMpy knows no engine's options, so they are tried on a trivial model."""
+    engine = cp.SolverLookup.get(solver, cp.Model(cp.boolvar()))
+    theirs = {name: value for name, value in options if name not in _OWN_OPTIONS}
+    if solver == "ortools":
+        require_parameters(theirs, _OWN_OPTIONS)
+    elif solver == "z3":
+        names = engine.z3_solver.param_descrs()
+        require_known(theirs, [*_OWN_OPTIONS, *map(names.get_name, range(len(names)))])
+    try:
+        engine.solve(**_for_one(dict(options)))
+    except Exception as error:
+        raise InputError(f"{solver} refused it: {str(error).splitlines()[0]}") from None
 
 
 def _require_status(engine: Any, *finished: ExitStatus) -> None:

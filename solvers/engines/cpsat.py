@@ -1,6 +1,7 @@
 """OR-Tools CP-SAT, a clause-learning constraint solver, on any problem.
 
-Queens has two models of its own, a tuned one and the textbook's. Others go through CPMpy.
+Queens has two encodings of its own, and any other problem goes through CPMpy. The encoding, the
+search order and each of CP-SAT's own parameters can be set apart.
 
 It learns from each dead end, which decides hard blocked boards. For listing, learning is mostly
 overhead, so the tuned search follows a fixed order and forgets its clauses early.
@@ -8,7 +9,7 @@ overhead, so the tuned search follows a fixed order and forgets its clauses earl
 Cost: a variable per open square. With `workers` above 1, listing may lose or repeat solutions.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -17,7 +18,7 @@ from ortools.sat.python import cp_model
 from solvers.background import pull
 from solvers.engines import rehearse
 from solvers.engines.reformulation import Reformulation
-from solvers.errors import one_of, whole_number
+from solvers.errors import GaveUp, InputError, Unsupported, one_of, require_known, whole_number
 from solvers.modelling.source import file_of
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
@@ -28,12 +29,39 @@ Read = Callable[[cp_model.CpSolverSolutionCallback], Solution | None]
 """Takes the solution from a callback, unless it has been taken before."""
 
 
+MODELS = {"tuned": "booleans", "textbook": "integers"}
+"""The encoding of each."""
+ORDERS = ("auto", "static", "middle", "fewest")
+
+_FORGETFUL = {
+    "use_sat_inprocessing": False,
+    "clause_cleanup_period": 100,
+    "clause_cleanup_lbd_bound": 0,
+}
+_OWN_OPTIONS = ("model", "encoding", "order", "workers", "seed")
+
+
 class CpSat:
-    def __init__(self, *, model: str = "tuned", workers: int = 1) -> None:
+    def __init__(
+        self,
+        *,
+        model: str = "tuned",
+        encoding: str | None = None,
+        order: str | None = None,
+        workers: int = 1,
+        seed: int | None = None,
+        **parameters: Any,
+    ) -> None:
         is_a_file = file_of(str(model))
         self.model = None if is_a_file else one_of("model", model, MODELS)
         self.reformulation = Reformulation(model if is_a_file else None)
+        self.encoding = encoding and one_of("encoding", encoding, ENCODINGS)
+        self.order = order and one_of("order", order, ORDERS)
         self.workers = whole_number("workers", workers, 1, 256)
+        if seed is not None:
+            parameters = {"random_seed": whole_number("seed", seed, 0)} | parameters
+        require_parameters(parameters, _OWN_OPTIONS)
+        self.parameters = parameters
         self.stats = {"branches": 0, "conflicts": 0}
 
     def warm_up(self, task: Task, puzzle: Puzzle) -> None:
@@ -51,21 +79,27 @@ class CpSat:
 
     def _search(self, puzzle: Puzzle, *, listing: bool) -> Generator[Solution, None, None]:
         stats = self.stats = {"branches": 0, "conflicts": 0}
-        solver, name = cp_model.CpSolver(), None if puzzle.instance else self.model
+        name = None if puzzle.instance else self.model
+        is_tuned = listing and name == "tuned"
+        order = self.order or ("middle" if name == "tuned" else "auto")
+        if not name and self.encoding:
+            raise Unsupported("encoding is for queens: a model has the one that CPMpy gives it")
         if not name:
-            model, read = _translated(*self.reformulation.model(puzzle), puzzle.width)
+            model, read = _translated(*self.reformulation.model(puzzle), puzzle.width, order)
         elif remainder := Remainder.of(puzzle):
-            model, read = _for_queens(remainder, name)
+            model, read = _for_queens(remainder, self.encoding or MODELS[name], order)
         else:
             return
-        solver.parameters.enumerate_all_solutions = listing
-        solver.parameters.num_workers = self.workers
-        solver.parameters.catch_sigint_signal = False  # or Ctrl-C looks like a finished search
-        if listing and name == "tuned":
-            solver.parameters.search_branching = cp_model.FIXED_SEARCH
-            solver.parameters.use_sat_inprocessing = False
-            solver.parameters.clause_cleanup_period = 100
-            solver.parameters.clause_cleanup_lbd_bound = 0
+        parameters: dict[str, Any] = {
+            "enumerate_all_solutions": listing,
+            "num_workers": self.workers,
+            "catch_sigint_signal": False,  # or Ctrl-C looks like a finished search
+            **(_FORGETFUL if is_tuned else {}),
+        }
+        if order != "auto" and (is_tuned or self.order):
+            parameters["search_branching"] = "FIXED_SEARCH"
+        solver = cp_model.CpSolver()
+        solver.parameters.merge_text_format(_as_text(parameters | self.parameters))
 
         def search(emit: Callable[[Solution], None]) -> None:
             class Report(cp_model.CpSolverSolutionCallback):
@@ -75,18 +109,46 @@ class CpSat:
 
             status = solver.solve(model, Report())
             stats.update(branches=solver.num_branches, conflicts=solver.num_conflicts)
-            if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-                raise RuntimeError(f"CP-SAT stopped unfinished: {solver.status_name(status)}")
+            if status == cp_model.MODEL_INVALID:
+                raise InputError(f"CP-SAT refused: {solver.solution_info()[:200]}")
+            is_whole = status == cp_model.OPTIMAL and solver.parameters.enumerate_all_solutions
+            if not is_whole and status != cp_model.INFEASIBLE:
+                raise GaveUp(f"CP-SAT stopped unfinished: {solver.status_name(status)}")
 
         yield from pull(search, solver.stop_search)
 
 
-def _translated(model: Any, variables: list[Any], width: int) -> tuple[cp_model.CpModel, Read]:
+def require_parameters(parameters: Mapping[str, Any], others: Sequence[str] = ()) -> None:
+    """Raise `InputError` unless CP-SAT has each of them, and takes its value."""
+    if not parameters:
+        return
+    from google.protobuf import text_format
+    from ortools.sat.sat_parameters_pb2 import SatParameters
+
+    fields = SatParameters.DESCRIPTOR.fields_by_name
+    require_known(parameters, [*others, *fields])
+    for name, value in parameters.items():
+        if (choices := fields[name].enum_type) and value not in choices.values_by_number:
+            one_of(name, value, list(choices.values_by_name))
+        try:
+            text_format.Parse(_as_text({name: value}), SatParameters())
+        except text_format.ParseError:
+            raise InputError(f"CP-SAT's {name} cannot be {value!r}") from None
+
+
+def _as_text(parameters: Mapping[str, Any]) -> str:
+    return " ".join(f"{name}: {value}" for name, value in parameters.items())
+
+
+def _translated(
+    model: Any, variables: list[Any], width: int, order: str
+) -> tuple[cp_model.CpModel, Read]:
     """CPMpy's translation. The helpers that it adds must not repeat a solution; the model's may."""
     import cpmpy as cp
 
     engine = cp.SolverLookup.get("ortools", model)
     own = engine.solver_vars(variables)
+    _search_in_order(engine.ort_model, own, order)
     has_helpers, seen = len(engine.ort_model.proto.variables) > len(own), set()
 
     def read(found: cp_model.CpSolverSolutionCallback) -> Solution | None:
@@ -99,13 +161,24 @@ def _translated(model: Any, variables: list[Any], width: int) -> tuple[cp_model.
     return engine.ort_model, read
 
 
-def _for_queens(remainder: Remainder, name: str) -> tuple[cp_model.CpModel, Read]:
+def _for_queens(remainder: Remainder, encoding: str, order: str) -> tuple[cp_model.CpModel, Read]:
     model, rows, board = cp_model.CpModel(), remainder.options, remainder.board
-    columns = MODELS[name](model, remainder)
+    columns = ENCODINGS[encoding](model, remainder, order)
     return model, lambda found: board(zip(rows, map(found.value, columns), strict=True))
 
 
-def textbook(model: cp_model.CpModel, remainder: Remainder) -> list[cp_model.LinearExpr]:
+def _search_in_order(model: cp_model.CpModel, variables: Sequence[Any], order: str) -> None:
+    if order == "middle":
+        places = sorted(range(len(variables)), key=lambda at: abs(2 * at - len(variables) + 1))
+        variables = [variables[at] for at in places]
+    if order != "auto":
+        choice = cp_model.CHOOSE_MIN_DOMAIN_SIZE if order == "fewest" else cp_model.CHOOSE_FIRST
+        model.add_decision_strategy(variables, choice, cp_model.SELECT_MIN_VALUE)
+
+
+def integers(
+    model: cp_model.CpModel, remainder: Remainder, order: str
+) -> list[cp_model.LinearExpr]:
     """An integer per row; the columns, the sums and the differences are all different."""
     queens = {
         row: model.new_int_var_from_domain(cp_model.Domain.from_values(columns), f"row {row}")
@@ -113,24 +186,29 @@ def textbook(model: cp_model.CpModel, remainder: Remainder) -> list[cp_model.Lin
     }
     for slope in (-1, 0, 1):
         model.add_all_different(queen + slope * row for row, queen in queens.items())
+    _search_in_order(model, list(queens.values()), order)
     return [queens[row] for row in remainder.options]
 
 
-def tuned(model: cp_model.CpModel, remainder: Remainder) -> list[cp_model.LinearExpr]:
+def booleans(
+    model: cp_model.CpModel, remainder: Remainder, order: str
+) -> list[cp_model.LinearExpr]:
     """A Boolean per open square, and no helper variable, which could repeat a solution."""
+    if order == "fewest":
+        raise Unsupported("order=fewest needs encoding=integers")
     queen = {square: model.new_bool_var("") for square in remainder.squares()}
     for line in remainder.straights():
         model.add_exactly_one(queen[square] for square in line)
     for line in remainder.diagonals():
         model.add_at_most_one(queen[square] for square in line)
-    model.add_decision_strategy(
-        list(queen.values()), cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE
-    )
+    if order != "auto":
+        squares = [queen[square] for square in (sorted(queen) if order == "static" else queen)]
+        model.add_decision_strategy(squares, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
     return [
         cp_model.LinearExpr.weighted_sum([queen[row, column] for column in columns], columns)
         for row, columns in remainder.options.items()
     ]
 
 
-MODELS = {"tuned": tuned, "textbook": textbook}
+ENCODINGS = {"booleans": booleans, "integers": integers}
 """Each returns, for every free row, an expression for its queen's column."""

@@ -14,7 +14,7 @@ from itertools import combinations
 from pysat.solvers import Solver
 
 from solvers.engines import rehearse
-from solvers.errors import one_of
+from solvers.errors import GaveUp, one_of, require_known, whole_number
 from solvers.protocol import Solution, Task
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
@@ -26,11 +26,29 @@ ENGINES = (
     *("glucose42", "lingeling", "maplechrono", "maplecm", "maplesat", "mergesat3", "minicard"),
     "minisat22",
 )
+CONFIGURABLE = ("cadical153", "cadical195")
+# CaDiCaL ignores a name that it does not have, so only these of its options are passed on.
+CADICAL_OPTIONS = (
+    *("block", "chrono", "compact", "cover", "decompose", "elim", "forcephase", "inprocessing"),
+    *("lucky", "minimize", "phase", "probe", "reduce", "reduceint", "reluctant", "rephase"),
+    *("restart", "restartint", "score", "seed", "shrink", "shuffle", "shufflerandom", "stabilize"),
+    *("stabilizeonly", "subsume", "target", "ternary", "vivify", "walk"),
+)
 
 
 class PySat:
-    def __init__(self, *, engine: str = "cadical195") -> None:
+    def __init__(
+        self, *, engine: str = "cadical195", conf_budget: int | None = None, **options: int
+    ) -> None:
+        """`conf_budget` is the most conflicts that each solution may take."""
         self.engine = one_of("engine", engine, ENGINES)
+        self.budget = conf_budget and whole_number("conf_budget", conf_budget, 1)
+        theirs = CADICAL_OPTIONS if engine in CONFIGURABLE else ()
+        require_known(options, ["engine", "conf_budget", *theirs])
+        self.options = {
+            name: whole_number(name, int(value) if isinstance(value, bool) else value, 0, 2**31 - 1)
+            for name, value in options.items()
+        }
         self.stats: dict[str, int] = {}
 
     def warm_up(self, task: Task, puzzle: Puzzle) -> None:
@@ -53,10 +71,11 @@ class PySat:
             yield remainder.board([])
             return
         with Solver(name=self.engine) as solver:
-            if not listing and self.engine in ("cadical153", "cadical195"):
-                solver.configure({"stabilizeonly": 1})  # few restarts: its mode for finding a model
+            if self.engine in CONFIGURABLE:
+                # Few restarts is its mode for finding a model.
+                solver.configure({"stabilizeonly": int(not listing)} | self.options)
             solver.append_formula(_clauses(remainder))
-            while _satisfiable(solver, stats):
+            while _satisfiable(solver, self.budget, stats):
                 queens = [literal for literal in solver.get_model() if literal > 0]
                 yield remainder.board(squares[queen - 1] for queen in queens)
                 solver.add_clause([-queen for queen in queens])
@@ -71,14 +90,16 @@ def _clauses(remainder: Remainder) -> Iterator[Sequence[int]]:
         yield from combinations([-variable[square] for square in line], 2)
 
 
-def _satisfiable(solver: Solver, stats: dict[str, int]) -> bool:
+def _satisfiable(solver: Solver, budget: int | None, stats: dict[str, int]) -> bool:
     try:
-        answer = solver.solve()
+        if budget:
+            solver.conf_budget(budget)
+        answer = solver.solve_limited() if budget else solver.solve()
     except Exception as error:
         if "keyboard interrupt" in str(error):  # the library catches Ctrl-C and renames it
             raise KeyboardInterrupt from None
         raise
-    if answer is None:
-        raise RuntimeError("the SAT solver stopped unfinished")
     stats.update(solver.accum_stats())  # not on the way out: after Ctrl-C this aborts CaDiCaL
+    if answer is None:
+        raise GaveUp("the SAT solver stopped unfinished")
     return bool(answer)

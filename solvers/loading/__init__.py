@@ -15,7 +15,9 @@ def get(spec: str) -> Solver:
 
     It runs in this process with no limits, and nothing checks its answers.
     """
-    driver = load(parse_spec(spec))
+    if (parsed := parse_spec(spec)).python:
+        raise InputError(f"{spec} needs a worker for its python: use harness.compare")
+    driver = load(parsed)
     if isinstance(driver, ProtocolDriver):
         return cast(Solver, driver.solver)
     from solvers.loading.adapter import Adapter

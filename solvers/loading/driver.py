@@ -47,6 +47,10 @@ class Driver(Protocol):
     def own_tasks(self) -> tuple[Task, ...]:
         """Those of `tasks` with code of their own, which each need testing."""
 
+    @property
+    def stats(self) -> Mapping[str, float]:
+        """The figures of its latest answer, even if that gave up."""
+
     def learn(self, known: Known, seconds: float) -> None:
         """Settle `reading` by trial runs of up to `seconds` each."""
 
@@ -87,6 +91,10 @@ class ProtocolDriver:
     def tasks(self) -> tuple[Task, ...]:
         return TASKS if "all" in self.own_tasks else self.own_tasks
 
+    @property
+    def stats(self) -> Mapping[str, float]:
+        return finite(getattr(self.solver, "stats", None))
+
     def learn(self, known: Known, seconds: float) -> None:
         pass
 
@@ -108,7 +116,7 @@ class ProtocolDriver:
                 sink.board(board)
         else:
             self._list(puzzle, sink, only_one=task == "first")
-        return Reply(count=count, stats=_finite(getattr(self.solver, "stats", None)))
+        return Reply(count=count, stats=self.stats)
 
     def _list(self, puzzle: Puzzle, sink: Sink, *, only_one: bool) -> None:
         method = "arrays" if self.lists_two_ways or not self._has("solve") else "solve"
@@ -154,7 +162,7 @@ def _checked_count(count: Any) -> int:
     return int(count)
 
 
-def _finite(stats: Any) -> dict[str, float]:
+def finite(stats: Any) -> dict[str, float]:
     """Anything larger would not survive JSON, and NaN fails the comparison too."""
     items = islice(stats.items(), _MOST_STATISTICS) if isinstance(stats, Mapping) else ()
     return {

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,8 +10,9 @@ from solvers.answers import prose
 from solvers.answers.printout import Numbered
 from solvers.answers.readers import looks_right, reader_of
 from solvers.answers.reading import Known, Malformed, Reading, Reply, Sink, Unreadable, mismatch
+from solvers.answers.statistics import Statistics
 from solvers.loading.console import echo
-from solvers.loading.driver import Style
+from solvers.loading.driver import Style, finite
 from solvers.loading.spec import Spec, several
 from solvers.loading.ways import Enough, Listener, Prober, Run, Transcript, Trial, Way
 from solvers.protocol import TASKS, GaveUp, Solution, Task, Unsupported
@@ -38,6 +39,7 @@ class InferredDriver:
         self._spec, self._ways, self._options = spec, ways, options
         self._source, self._failure = source, failure
         self._run: Run | None = None
+        self.stats: Mapping[str, float] = {}
 
     @property
     def style(self) -> Style:
@@ -88,7 +90,12 @@ class InferredDriver:
             and puzzle.n == (self.reading.size or failure.n)
         ):
             run = _replay(failure)
-        return _Answering(puzzle, task, self.reading, sink).run(run)
+        answering = _Answering(puzzle, task, self.reading, sink)
+        try:
+            reply = answering.run(run)
+        finally:
+            self.stats = finite(answering.statistics.found)
+        return replace(reply, stats=self.stats)
 
     @property
     def _way(self) -> Way:
@@ -139,7 +146,7 @@ class _Answering:
         self._first: Solution | None = None
         self._failure: BaseException | None = None
         self._satisfied = self._returned_none = self.reused_board = False
-        self._tail = ""
+        self._tail, self.statistics = "", Statistics()
 
     def run(self, run: Run) -> Reply:
         status = 0
@@ -164,6 +171,7 @@ class _Answering:
     def printed(self, text: str) -> None:
         echo(text[-2 * _TAIL :], self._stdout)  # for the message, should it crash or hang
         self._tail = (self._tail + text[-_TAIL:])[-_TAIL:]
+        self.statistics.hear(text)
         if self._reading.via != "return":
             self._read(text)
 

@@ -78,15 +78,16 @@ class Builtin(Spec):
         if (library := self.entry.library) is None:
             return getattr(import_module(module), name)
         needed = library.distributions[0]
+        install = f"{self.python} -m pip install {needed}" if self.python else library.install
         if not library.found:
-            raise Unavailable(f"{self.target} needs {needed}: {library.install}")
+            raise Unavailable(f"{self.target} needs {needed}: {install}")
         try:
             if not library.as_installed:  # some solvers would import it only when called
                 import_module(library.module)
             return getattr(import_module(module), name)
         except (ImportError, OSError) as error:
             cause = " ".join(str(error).split())
-            message = f"{self.target} cannot import {needed} ({cause}): {library.install}"
+            message = f"{self.target} cannot import {needed} ({cause}): {install}"
             raise Unavailable(message) from error
 
 
@@ -238,7 +239,10 @@ class Command(Spec):
         from solvers.loading.inferred import InferredDriver
         from solvers.loading.program import command_way
 
-        options, ways = _printing_options(self), [command_way(self.target)]
+        given = dict(self.options)
+        seed = str(given.pop("seed", 0)) if "{seed}" in self.target else ""
+        options = _printing_options(replace(self, options=given))
+        ways = [command_way(self.target.replace("{seed}", seed))]
         source = "".join(map(small_source, self.files()))
         return InferredDriver(self, ways, options, source, takes_puzzles="{puzzle}" in self.target)
 
@@ -300,7 +304,7 @@ class Folder(Spec):
     def _member(self, file: Path, shown: Path, others: Sequence[Path] = ()) -> Spec:
         name, text = self._name(shown), f"{file}{self.text.removeprefix(self.target)}"
         if file.suffix.lower() in folders.PYTHON_SUFFIXES:
-            return PythonFile(name, str(file), options=self.options, text=text)
+            return PythonFile(name, str(file), options=self.options, text=text, python=self.python)
         return SourceFile(name, str(file), None, self.options, text, others=tuple(map(str, others)))
 
     def _name(self, path: Path) -> str:

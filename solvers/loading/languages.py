@@ -90,7 +90,11 @@ LANGUAGES = (
     ),
     Language("Perl", (".pl",), "Perl", "perl -I{home} {source}"),
     Language(
-        "MiniZinc", (".mzn",), "MiniZinc", "minizinc --all-solutions {source}", size=_minizinc_size
+        "MiniZinc",
+        (".mzn",),
+        "MiniZinc",
+        "minizinc --all-solutions --solver-statistics {source}",
+        size=_minizinc_size,
     ),
     Language(
         "ASP",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from solvers.errors import InputError
 from solvers.loading.folders import PYTHON_SUFFIXES, is_executable
+from solvers.loading.interpreters import find_interpreter
 from solvers.loading.kinds import (
     Builtin,
     Command,
@@ -26,6 +27,9 @@ _PIECE = r"""(?:"(?:\\.|[^"\\])*"|\\.|\[(?:\\.|[^\]\\])*\]|[^\[\]\\])"""
 _PROGRAM = re.compile(rf"cmd(?:\[({_PIECE}*+)\])?:(.*)", re.DOTALL)
 _OPTIONS = re.compile(rf"(.*?)\[((?:\s*\w+\s*={_PIECE}*+)|[^\[\]]*)\]", re.DOTALL)
 _MEMBER = re.compile(r"(.+):([^\W\d][\w.]*)", re.DOTALL)
+_LITERAL = re.compile(rf""""(?:\\.|[^"\\])*"|\b(?:board|total)={_PIECE}*+""")
+_HIDE, _SHOW = str.maketrans("{}", "\0\1"), str.maketrans("\0\1", "{}")
+MOST_IN_A_SWEEP = 1000
 
 
 def parse_spec(typed: str) -> Spec:
@@ -36,7 +40,7 @@ def parse_spec(typed: str) -> Spec:
         if not program[2].strip():
             raise InputError(f"{typed} names no program: write, say, 'cmd:./a.out {{n}}'")
         options = _parse_options(program[1] or "", typed)
-        return Command(name, program[2], options=options, text=text)
+        return _made(Command, name, program[2], None, options, text)
 
     target, options, member = text, {}, None
     if not _exists(target) and (bracketed := _OPTIONS.fullmatch(target)):
@@ -47,7 +51,37 @@ def parse_spec(typed: str) -> Spec:
         raise InputError(f"{typed!r} names no solver: give a name, a file or cmd:PROGRAM")
     if target.count("[") != target.count("]") and not _exists(target):
         raise InputError(f"unbalanced bracket in {typed}: write name[key=value,key=value]")
-    return _kind(target, member)(name, target, member, options, text)
+    return _made(_kind(target, member), name, target, member, options, text)
+
+
+def _made(
+    kind: type[Spec],
+    name: str,
+    target: str,
+    member: str | None,
+    options: dict[str, Option],
+    text: str,
+) -> Spec:
+    python = find_interpreter(str(options.pop("python"))) if "python" in options else None
+    return kind(name, target, member, options, text, python=python)
+
+
+def sweep(text: str) -> list[str]:
+    """Expand braces as a shell does, except in a command, a path, quotes or a pattern."""
+    if "{" not in text or _exists(text):
+        return [text]
+    import bracex
+
+    command = re.search(rf"cmd(?:\[{_PIECE}*+\])?(:.*)", text, re.DOTALL)
+    head, tail = (text[: command.start(1)], command[1]) if command else (text, "")
+    hidden = _LITERAL.sub(lambda found: found[0].translate(_HIDE), head)
+    if _exists(path := _bare(head)):
+        hidden = hidden.replace(path, path.translate(_HIDE), 1)
+    try:
+        each = bracex.expand(hidden, keep_escapes=True, limit=MOST_IN_A_SWEEP)
+    except bracex.ExpansionLimitException:
+        raise InputError(f"{text} is too many solvers: the most is {MOST_IN_A_SWEEP:,}") from None
+    return [one.translate(_SHOW) + tail for one in each]
 
 
 def split_specs(argument: str) -> list[str]:
@@ -57,7 +91,7 @@ def split_specs(argument: str) -> list[str]:
     while rest:
         if re.match(r"([\w.-]+=)?cmd[\[:]", rest) or _names_a_path(rest):
             return [*specs, rest]
-        first = re.match(rf"(?:\[{_PIECE}*+\]|[^, ])+", rest)
+        first = re.match(rf"(?:\[{_PIECE}*+\]|\{{[^{{}} ]*\}}|[^, ])+", rest)
         assert first is not None
         specs.append(first[0])
         rest = rest[first.end() :].lstrip(", ")
@@ -86,8 +120,12 @@ def _parse_value(text: str) -> Option:
 
 def _names_a_path(text: str) -> bool:
     """Whether all of `text` is one file or folder, whatever commas and spaces it holds."""
-    bare = re.sub(rf"^[\w.-]+=|(:[\w.]+)?(\[{_PIECE}*+\])?$", "", text)
-    return _exists(text) or _exists(bare)
+    return _exists(text) or _exists(_bare(text))
+
+
+def _bare(text: str) -> str:
+    """Without its label, member and options."""
+    return re.sub(rf"^[\w.-]+=|(:[\w.]+)?(\[{_PIECE}*+\])?$", "", text)
 
 
 def _exists(text: str) -> bool:

@@ -43,6 +43,8 @@ class Spec:
     """The spec as typed, without its label."""
     named: bool = field(default=True, compare=False)
     """Whether the user asked for this very solver, so that it must run and pass."""
+    python: str | None = None
+    """The interpreter of its worker, if that is not ours."""
 
     can_be_typed: ClassVar[bool] = True
     takes_member: ClassVar[bool] = False
@@ -62,7 +64,8 @@ class Spec:
     @property
     def witness(self) -> str | None:
         """Its name, if it is a complete built-in solver with default options."""
-        return entry.name if (entry := self.entry) and entry.complete and not self.options else None
+        is_as_shipped = not (self.options or self.python)
+        return entry.name if (entry := self.entry) and entry.complete and is_as_shipped else None
 
     @property
     def model_file(self) -> str | None:
@@ -114,8 +117,9 @@ class Spec:
         name = text if self.name == self.text else f"{self.name}:{member}"
         return replace(self, name=name, member=member, text=text)
 
-    def with_option(self, key: str, value: str) -> Self:
-        opened = f"{self.text.removesuffix(']')}," if self.options else f"{self.text}["
+    def with_option(self, key: str, value: Option) -> Self:
+        has_some = self.options or self.python
+        opened = f"{self.text.removesuffix(']')}," if has_some else f"{self.text}["
         return replace(self, options={**self.options, key: value}, text=f"{opened}{key}={value}]")
 
 

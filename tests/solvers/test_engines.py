@@ -10,7 +10,7 @@ from itertools import count
 
 import pytest
 
-from solvers import Puzzle, Unsupported, get
+from solvers import GaveUp, Puzzle, Unsupported, get
 from solvers.background import BATCH, pull
 from solvers.registry import BUILTINS
 
@@ -157,12 +157,12 @@ class TestCpSat:
 
     def test_a_listing_cut_short_raises(self, intercept):
         intercept(lambda solver, _: setattr(solver.parameters, "stop_after_first_solution", True))
-        with pytest.raises(RuntimeError, match="unfinished"):
+        with pytest.raises(GaveUp, match="unfinished"):
             list(get("cpsat").solve(Puzzle(10)))
 
     def test_first_cut_short_does_not_say_none(self, intercept):
         intercept(lambda solver, _: setattr(solver.parameters, "max_time_in_seconds", 0))
-        with pytest.raises(RuntimeError, match="unfinished"):
+        with pytest.raises(GaveUp, match="unfinished"):
             get("cpsat").first(Puzzle(10))
 
     def test_only_open_squares_get_a_variable(self, intercept):
@@ -208,14 +208,14 @@ class TestPySat:
 
     def test_a_search_cut_short_raises(self, monkeypatch):
         monkeypatch.setattr(engine("pysat").Solver, "solve", lambda _: None)
-        with pytest.raises(RuntimeError, match="unfinished"):
+        with pytest.raises(GaveUp, match="unfinished"):
             get("pysat").first(Puzzle(8))
 
 
 class TestClingo:
     def test_a_listing_cut_short_raises(self, monkeypatch):
-        monkeypatch.setattr(engine("clingo"), "LIST_ALL", ["--models=3"])
-        with pytest.raises(RuntimeError, match="unfinished"):
+        monkeypatch.setattr(engine("clingo"), "LIST_ALL", {"models": 3})
+        with pytest.raises(GaveUp, match="unfinished"):
             list(get("clingo").solve(Puzzle(8)))
 
 

@@ -12,6 +12,7 @@ from solvers.loading.sources import files_named, small_source
 from solvers.loading.spec import Spec
 
 _RANDOM = re.compile(r"(?i)(?<![a-z])(?:s?rand|shuffle)")
+_IMPORT = re.compile(r"(?m)^\s*(?:import|from) +(\w+)")
 
 
 class Identity:
@@ -19,8 +20,12 @@ class Identity:
 
     def __init__(self, spec: Spec) -> None:
         library = spec.entry.library if spec.entry else None
-        self.version = library.version if library else None
         own, pickled = spec.files(), getattr(spec, "pickled", None)
+        versions = [library.version] if library else _libraries_used_by(own)
+        self.version = ", ".join(filter(None, versions)) or None
+        if spec.python:
+            python = "Python {}.{}.{}".format(*sys.version_info)
+            self.version = ", ".join(filter(None, [self.version, python]))
         code = {*own, *spec.loaded_files(), *_imported_user_files()}
         self._files = code | files_named(map(str, spec.options.values()), own)
         self._modules_seen, self._covered = len(sys.modules), spec.is_traceable
@@ -42,6 +47,20 @@ class Identity:
             self._modules_seen = len(sys.modules)
             self._covered = self._files >= set(_imported_user_files())
         return self._covered
+
+
+def _libraries_used_by(files: set[Path]) -> list[str]:
+    """The distributions, with their versions, that these files have imported."""
+    names = {name for file in files for name in _IMPORT.findall(small_source(file))}
+    names -= {"solvers", "harness", *sys.stdlib_module_names}
+    origins = {name: getattr(sys.modules.get(name), "__file__", None) for name in names}
+    if not (names := {name for name, file in origins.items() if file and not is_users(file)}):
+        return []
+    from importlib import metadata  # slow, and most solvers use no library
+
+    homes = metadata.packages_distributions()
+    used = {distribution for name in names for distribution in homes.get(name, ())}
+    return [f"{name} {metadata.version(name)}" for name in sorted(used)]
 
 
 def _digests(files: set[Path]) -> Iterator[str]:

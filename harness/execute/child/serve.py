@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from importlib.util import find_spec
 from multiprocessing.connection import Connection
 from time import perf_counter
 from typing import NoReturn, cast
@@ -24,9 +25,9 @@ from solvers.errors import InputError, Unavailable
 from solvers.loading import load
 from solvers.loading.driver import Driver, ProtocolDriver
 from solvers.loading.spec import Several, Spec
-from solvers.protocol import Task, Unsupported
+from solvers.protocol import GaveUp, Task, Unsupported
 from solvers.puzzle import Puzzle
-from solvers.registry import refuse_problem
+from solvers.registry import BUILTINS, refuse_problem
 
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -83,7 +84,8 @@ class _Server:
             reply = self.driver.answer(task, puzzle, recorder)
             wall, cpu = perf_counter() - wall, cpu_seconds() - cpu
         except BaseException as error:
-            return self._failure(error, recorder.boards)
+            stats = self.driver.stats if isinstance(error, GaveUp) else {}
+            return replace(self._failure(error, recorder.boards), stats=stats)
         our_own_work = wall - recorder.seconds - recorder.waited
         return Outcome(
             **vars(replace(reply, reused_board=reply.reused_board or recorder.reused_board)),
@@ -97,6 +99,10 @@ class _Server:
     def _require_problem(self, puzzle: Puzzle) -> None:
         if refusal := refuse_problem(self._name, self._problems, puzzle):
             raise Unsupported(refusal)
+        if puzzle.instance and self._name in BUILTINS and not find_spec("cpmpy"):
+            raise Unavailable(
+                f"{puzzle.problem} needs CPMpy: {sys.executable} -m pip install cpmpy"
+            )
 
     def _count_parts(self, whole: Puzzle, parts: Sequence[object], seconds: float) -> Outcome:
         counts = []

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.execute.machine import describe_machine
 from harness.report.pictures import Pictures
 from harness.results import storage
-from harness.results.run import LimitsRecord, PuzzleRecord, Run, SolverRecord
+from harness.results.run import TIME, LimitsRecord, PuzzleRecord, Run, SolverRecord
 from harness.results.storage import as_saved
 from harness.session.claim import claim
 from harness.session.observer import Observer
@@ -17,12 +17,14 @@ from harness.session.session import Autosave, Session, stopped_early
 from harness.session.solver_args import default_solvers, pick_solvers
 from harness.workflows.compare.run_builder import RunBuilder
 from harness.workflows.compare.scheduler import Scheduler, refuse_listing
-from solvers.errors import InputError, one_of, whole_number
+from solvers.errors import InputError, whole_number
 from solvers.loading.spec import Spec
 from solvers.modelling.source import Named
 from solvers.notation.puzzle_files import NamedPuzzle
-from solvers.protocol import TASKS, Task
+from solvers.protocol import Task
 from solvers.puzzle import Square
+
+_MOST_SEEDS = 1000
 
 
 def compare(
@@ -37,6 +39,10 @@ def compare(
     task: Task = "all",
     repeat: int | None = None,
     fresh: bool = False,
+    seeds: int | None = None,
+    up_to_symmetry: bool = False,
+    metric: str = TIME,
+    baseline: str | None = None,
     timeout: float | None = 60,
     witness_timeout: float | None = 60,
     memory: int | str | None = None,
@@ -51,16 +57,19 @@ def compare(
 ) -> Run:
     """Run each solver on each puzzle, in worker processes, and judge every answer.
 
-    `solvers` are specs, functions, classes or objects; `puzzles` are sizes, `Puzzle`s or paths.
-    `problem` is a name, a path or a function, and by default queens. The other arguments mirror
-    the command's flags. Bad input raises `InputError`, and Ctrl-C
-    raises `Interrupted`, which holds what had finished.
+    `solvers` are specs, functions, classes or objects, in a list or by label in a dict. `puzzles`
+    are sizes, `Puzzle`s or paths. `problem` is a name, a path or a function, and by default
+    queens. The other arguments mirror the command's flags. Bad input raises `InputError`, and
+    Ctrl-C raises `Interrupted`, which holds what had finished.
     """
-    one_of("task", task, TASKS)
+    seeds = None if seeds is None else whole_number("--seeds", seeds, 1, _MOST_SEEDS)
     repeat = None if repeat is None else whole_number("--repeat", repeat, least=1)
     puzzles = list(puzzles) if isinstance(puzzles, Iterator) else puzzles
     problem = problem or problem_among(puzzles)
-    session = Session(observer, timeout, witness_timeout, memory, jobs, scheduler, problem)
+    session = Session(
+        observer, timeout, witness_timeout, memory, jobs, scheduler, problem, up_to_symmetry
+    )
+    session.require_task(task)
     named = gather_puzzles(session.problem, puzzles, n, block, place, diagonals, or_usual=True)
     if solvers is None:
         specs = default_solvers(task, named, session.warn)
@@ -74,7 +83,7 @@ def compare(
 
     path = None if save is None else Path(save)
     pictures = Pictures.checked(plot, html, sparing=path)
-    plan = _plan(session, specs, named, task, repeat, fresh)
+    plan = _plan(session, specs, named, task, repeat, fresh, seeds).shown_by(metric, baseline)
     with claim(path):
         builder = RunBuilder(plan, _open_saved(path, resume, force))
         return _run_and_save(Scheduler(session, specs, named, builder), session, path, pictures)
@@ -133,6 +142,7 @@ def _plan(
     task: Task,
     repeat: int | None,
     fresh: bool,
+    seeds: int | None,
 ) -> Run:
     timeout, witness_timeout = (
         limits.timeout if limits.timeout < math.inf else None
@@ -142,6 +152,7 @@ def _plan(
         problem=as_saved(session.problem.name),
         task=task,
         complete=False,
+        up_to_symmetry=session.up_to_symmetry,
         environment=describe_machine(),
         limits=LimitsRecord(
             timeout=timeout,
@@ -150,6 +161,7 @@ def _plan(
             jobs=session.local_jobs,
             repeat=repeat,
             fresh=fresh,
+            seeds=seeds,
         ),
         solvers={s.name: SolverRecord(spec=s.text, named=s.named) for s in specs},
         puzzles={named.name: PuzzleRecord.of(named.puzzle) for named in puzzles},

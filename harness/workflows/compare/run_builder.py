@@ -14,6 +14,7 @@ from harness.execute.worker import NOT_LOADED
 from harness.judge.answer import Answer, Clues
 from harness.judge.experts import expert_on
 from harness.judge.verdict import Verdict
+from harness.results.metric import Metric
 from harness.results.outcome import Outcome
 from harness.results.run import LimitsRecord, PuzzleRecord, Result, Run, SolverRecord
 from harness.results.status import Status
@@ -27,6 +28,9 @@ from solvers.puzzle import Puzzle
 
 _FINISHED = (Status.OK, Status.UNCONFIRMED, Status.DISPUTED)
 
+_Place = tuple[str, int | None]
+"""A puzzle and a seed."""
+
 
 class RunBuilder:
     """`plan` is a run with no results yet. What `saved` holds is kept unless it is out of date."""
@@ -34,15 +38,14 @@ class RunBuilder:
     def __init__(self, plan: Run, saved: Run | None) -> None:
         self.plan = plan
         self.saved = saved or plan
-        for flag in ("problem", "task"):
-            if (was := getattr(self.saved, flag)) != getattr(plan, flag):
-                raise InputError(f"the saved run is for --{flag} {was}: resume it with that {flag}")
+        _require_same_experiment(self.saved, plan)
         self._puzzles: dict[str, PuzzleRecord] = self.saved.puzzles | plan.puzzles
         self._solvers: dict[str, SolverRecord] = self.saved.solvers | plan.solvers
-        self._results: dict[str, dict[str, Result]] = defaultdict(dict)  # by solver, then puzzle
-        self._clues: dict[str, dict[str, Clues]] = defaultdict(dict)
+        self._results: dict[str, dict[_Place, Result]] = defaultdict(dict)  # by solver
+        self._clues: dict[str, dict[_Place, Clues]] = defaultdict(dict)
         self._loaded: dict[str, LoadedSolver] = {}
         self._set_aside = list(self.saved.set_aside)
+        self._seeds = [None, *range(max(plan.limits.seeds or 0, self.saved.limits.seeds or 0))]
         self._keep_what_stands(self.saved.results)
 
     def add_solver(self, solver: LoadedSolver) -> None:
@@ -50,7 +53,8 @@ class RunBuilder:
         name, results = solver.name, self._results[solver.name]
         before = self.saved.solvers.get(name)
         if before and before.fingerprint and not solver.startup.fingerprint:  # it did not load
-            self._set_aside += [results.pop(each) for each in self.plan.puzzles if each in results]
+            asked = [place for place in results if place[0] in self.plan.puzzles]
+            self._set_aside += map(results.pop, asked)
             return
         self._loaded[name] = solver
         self._keep_what_stands(result for result in self._set_aside if result.solver == name)
@@ -74,8 +78,10 @@ class RunBuilder:
         if not self._results[solver]:
             del self._solvers[solver]
 
-    def results_on(self, puzzle: str) -> dict[str, Result]:
-        return {name: found[puzzle] for name, found in self._results.items() if puzzle in found}
+    def results_on(self, puzzle: str) -> list[Result]:
+        places = [(puzzle, seed) for seed in self._seeds]
+        by_solver = (self._results[solver] for solver in self._solvers)
+        return [results[place] for results in by_solver for place in places if place in results]
 
     def add(self, result: Result, clues: Clues | None = None) -> None:
         """It replaces any earlier result. `clues` are for one that has just been found wrong."""
@@ -83,10 +89,10 @@ class RunBuilder:
         if result.status.hit_limit:
             timed_out = result.status is Status.TIMEOUT
             result = replace(result, limit=limits.timeout if timed_out else limits.memory)
-        self._results[result.solver][result.puzzle] = result
-        self._clues[result.solver].pop(result.puzzle, None)
+        self._results[result.solver][_place(result)] = result
+        self._clues[result.solver].pop(_place(result), None)
         if clues is not None:
-            self._clues[result.solver][result.puzzle] = clues
+            self._clues[result.solver][_place(result)] = clues
 
     def doubts(self) -> Iterator[str]:
         """Warnings that take all the results to see."""
@@ -105,7 +111,10 @@ class RunBuilder:
                 f"the saved results of {listing(absent)} are kept as they were: "
                 "name a solver to have it checked for changes"
             )
-
+        if absence := Metric(self.plan.metric).absence(results):
+            yield absence
+        if self.plan.limits.seeds and results and all(each.seed is None for each in results):
+            yield "--seeds changed nothing, as no solver takes the option seed"
         if gaps := self._gaps():
             yield (
                 f"the saved run lacks, or has only outdated results for, {listing(gaps)}: "
@@ -116,13 +125,14 @@ class RunBuilder:
         diagnoses = {name: self._diagnosis(name) for name in self._solvers}
         results = [
             replace(result, diagnosis=diagnoses[result.solver])
-            if result.puzzle in self._clues[result.solver]
+            if _place(result) in self._clues[result.solver]
             else result
             for result in self._in_order()
         ]
         return replace(
             self.plan,
             complete=complete and not self._gaps(),
+            limits=replace(self.plan.limits, seeds=len(self._seeds) - 1 or None),
             solvers={name: self._solver_record(name) for name in self._solvers},
             puzzles=self._puzzles,
             results=results,
@@ -136,23 +146,23 @@ class RunBuilder:
             asked = result.solver in plan.solvers and result.puzzle in plan.puzzles
             stands = not asked or _still_stands(result, saved.limits, plan.limits)
             if stands and self._is_same_puzzle(result):
-                self._results[result.solver][result.puzzle] = result
+                self._results[result.solver][_place(result)] = result
 
     def _is_same_puzzle(self, result: Result) -> bool:
         return self.saved.puzzles[result.puzzle] == self._puzzles[result.puzzle]
 
     def _in_order(self) -> list[Result]:
-        places = product(self._puzzles, [self._results[solver] for solver in self._solvers])
-        return [results[puzzle] for puzzle, results in places if puzzle in results]
+        return [result for puzzle in self._puzzles for result in self.results_on(puzzle)]
 
     def _gaps(self) -> list[str]:
         """What the saved run had or meant to have, which this one neither keeps nor asks for."""
         saved, plan = self.saved, self.plan
-        had = ((result.solver, result.puzzle) for result in saved.results)
+        had = dict.fromkeys((result.solver, result.puzzle) for result in saved.results)
+        has = {(solver, place[0]) for solver, own in self._results.items() for place in own}
         return [
             f"{solver} on {puzzle}"
             for solver, puzzle in (had if saved.complete else product(saved.solvers, saved.puzzles))
-            if puzzle not in self._results[solver]
+            if (solver, puzzle) not in has
             and not (solver in plan.solvers and puzzle in plan.puzzles)
         ]
 
@@ -174,6 +184,23 @@ class RunBuilder:
             ),
             only_n=solver.profile.reading.size,
         )
+
+
+def _place(result: Result) -> _Place:
+    return result.puzzle, result.seed
+
+
+def _require_same_experiment(saved: Run, plan: Run) -> None:
+    for flag in ("problem", "task"):
+        if (was := getattr(saved, flag)) != getattr(plan, flag):
+            raise InputError(f"the saved run is for --{flag} {was}: resume it with that {flag}")
+    for flag, then, now in (
+        ("--up-to-symmetry", saved.up_to_symmetry, plan.up_to_symmetry),
+        ("--seeds", saved.limits.seeds, plan.limits.seeds),
+    ):
+        if bool(then) != bool(now):
+            how = "with" if then else "without"
+            raise InputError(f"the saved run was made {how} {flag}: resume it {how} that flag")
 
 
 def _still_stands(result: Result, then: LimitsRecord, now: LimitsRecord) -> bool:

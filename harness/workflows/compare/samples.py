@@ -1,7 +1,7 @@
 """One solver on one puzzle: its calls, which of them are samples, and the result they make."""
 
-from collections.abc import Iterable, Mapping
-from statistics import median
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import median, median_low
 
 from harness.judge.answer import Answer
 from harness.judge.verdict import Verdict, judge_alone
@@ -71,7 +71,7 @@ class Samples:
             samples=samples,
             peak_bytes=max(peaks, default=None),
             digest=answer.digest if answer.task == "all" else None,
-            stats=dict(answer.outcome.stats),
+            stats=_typical_stats(sampled if answer.finished else [answer.outcome]),
             message=self._which_call(answer) + verdict.message,
             evidence=verdict.evidence,
             first_seconds=finished[0].seconds if finished else None,
@@ -79,6 +79,9 @@ class Samples:
             reference_seconds=_median(outcome.reference_seconds for outcome in sampled),
             host=", ".join(sorted(self._hosts)) or None,
             diagonals=self._named.diagonals,
+            seed=self._solver.seed,
+            kept=None if answer.classes is None else answer.received,
+            classes=answer.classes,
         )
 
     def _is_warm_up(self, first: Answer) -> bool:
@@ -103,6 +106,11 @@ class Samples:
 def _median(values: Iterable[float]) -> float | None:
     values = list(values)
     return median(values) if values else None
+
+
+def _typical_stats(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    names = dict.fromkeys(name for outcome in outcomes for name in outcome.stats)
+    return {name: median_low(o.stats[name] for o in outcomes if name in o.stats) for name in names}
 
 
 def _gist(answer: Answer) -> tuple[object, ...]:

@@ -24,24 +24,27 @@ from solvers.notation.puzzle_files import NamedPuzzle
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle
 
+_Key = tuple[str, int | None]
+"""A solver's name and seed."""
+
 
 @dataclass
 class _PuzzleState:
     """All that has been answered so far on one puzzle."""
 
     named: NamedPuzzle
-    samples: dict[str, Samples] = field(default_factory=dict)
-    saved: dict[str, SavedAnswer] = field(default_factory=dict)
+    samples: dict[_Key, Samples] = field(default_factory=dict)
+    saved: dict[_Key, SavedAnswer] = field(default_factory=dict)
     witnesses: list[Answer] = field(default_factory=list)
 
     @property
     def answers(self) -> list[Answer]:
         return [*self._new_answers, *(saved.answer for saved in self.saved.values())]
 
-    def contradicted(self) -> list[str]:
+    def contradicted(self) -> list[_Key]:
         """The solvers whose saved answers differ from a new one: their boards are needed."""
         new = [answer for answer in (*self._new_answers, *self.witnesses) if answer.finished]
-        return [name for name, saved in self.saved.items() if any(map(saved.differs_from, new))]
+        return [key for key, saved in self.saved.items() if any(map(saved.differs_from, new))]
 
     @property
     def _new_answers(self) -> list[Answer]:
@@ -69,14 +72,20 @@ class Scheduler:
         self._loaded: list[LoadedSolver] = []
         self._awaiting_a_group: dict[str, _PuzzleState] = {}
         self._under_way: dict[str, _PuzzleState] = {}
-        self._ceilings: dict[str, tuple[int, Status]] = {}
-        self._in_size_order: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._last_cost: dict[str, float] = defaultdict(float)
+        self._ceilings: dict[_Key, tuple[int, Status]] = {}
+        self._in_size_order: dict[_Key, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._last_cost: dict[_Key, float] = defaultdict(float)
         self._done, self._total = 0, len(specs) * len(puzzles)
 
     async def run(self) -> None:
-        for start in range(0, len(self._solvers), MOST_SOLVERS_AT_ONCE):
-            await self._run_group(self._solvers[start : start + MOST_SOLVERS_AT_ONCE])
+        waiting, ready = self._solvers, list[LoadedSolver]()
+        while waiting or ready:
+            room = max(0, MOST_SOLVERS_AT_ONCE - len(ready))
+            ready += chain(*await asyncio.gather(*map(self._load, waiting[:room])))
+            group, ready = ready[:MOST_SOLVERS_AT_ONCE], ready[MOST_SOLVERS_AT_ONCE:]
+            waiting = waiting[room:]
+            await asyncio.gather(*(solver.load() for solver in group))
+            await self._run_group(group, last=not (waiting or ready))
 
     def judge_unfinished(self) -> None:
         """Give the puzzles that are under way their results so far, for a run that may end here."""
@@ -84,9 +93,8 @@ class Scheduler:
             if answers := state.answers:
                 self._record(state, map(Judge(answers, state.witnesses).verdict, answers))
 
-    async def _run_group(self, group: list[LoadedSolver]) -> None:
-        last = group[-1] is self._solvers[-1]
-        group = list(chain(*await asyncio.gather(*map(self._load, group))))
+    async def _run_group(self, group: list[LoadedSolver], last: bool) -> None:
+        self._loaded += group
 
         async def run_puzzle(named: NamedPuzzle) -> None:
             state = self._awaiting_a_group.pop(named.name, None) or _PuzzleState(named)
@@ -100,8 +108,12 @@ class Scheduler:
         await self._session.for_each(self._puzzles, run_puzzle, 1 if slots == 1 else 4 * slots)
 
     async def _load(self, solver: LoadedSolver) -> list[LoadedSolver]:
-        """The solvers that take part for it: itself, those in its file, or none if it is broken."""
+        """The solvers that take part for it: itself, its seeds, those in its file, or none."""
         self._session.observer.progress(self._done, self._total, f"loading {solver.name}")
+        if seeded := await self._seeded(solver):
+            self.builder.add_solver(seeded[0])
+            self._total += (len(seeded) - 1) * len(self._puzzles)
+            return seeded
         await solver.load()
         if members := solver.members:
             self.builder.split_solver(solver.name, members)
@@ -115,19 +127,27 @@ class Scheduler:
             self._total -= len(self._puzzles)
             return []
         self.builder.add_solver(solver)
-        self._loaded.append(solver)
         return [solver]
 
+    async def _seeded(self, solver: LoadedSolver) -> list[LoadedSolver]:
+        """One for each seed, if it loads with that option and has not been given it."""
+        seeds = range(0 if "seed" in solver.spec.options else self._plan.limits.seeds or 0)
+        each = [LoadedSolver(solver.spec, self._session, solver.fresh, seed) for seed in seeds]
+        if each:
+            await each[0].load()
+        return each if each and not each[0].startup.outcome.stopped else []
+
     async def _run_puzzle(self, state: _PuzzleState, group: list[LoadedSolver]) -> None:
-        puzzle, results = state.named.puzzle, self.builder.results_on(state.named.name)
-        missing = [solver for solver in group if solver.name not in results]
+        puzzle = state.named.puzzle
+        results = {(r.solver, r.seed): r for r in self.builder.results_on(state.named.name)}
+        missing = [solver for solver in group if solver.key not in results]
         self._done += len(group) - len(missing)
-        specs = {solver.name: solver.spec for solver in group}
-        for name, result in results.items():
-            if name in specs or name not in self._plan.solvers:  # else it is in another group
-                self._note_limit(name, puzzle, result.status)
-                if saved := SavedAnswer.of(result, self._plan.task, puzzle, specs.get(name)):
-                    state.saved[name] = saved
+        specs = {solver.key: solver.spec for solver in group}
+        for key, result in results.items():
+            if key in specs or result.solver not in self._plan.solvers:  # else in another group
+                self._note_limit(key, puzzle, result.status)
+                if saved := SavedAnswer.of(result, self._plan.task, puzzle, specs.get(key)):
+                    state.saved[key] = saved
         await asyncio.gather(*(self._measure(solver, state) for solver in missing))
         await self._rerun_contradicted(state)
         ask = not state.witnesses and bool(missing or self._may_confirm_saved(state))
@@ -154,10 +174,10 @@ class Scheduler:
 
     async def _rerun_contradicted(self, state: _PuzzleState) -> bool:
         """Whether there was any."""
-        names = state.contradicted()
-        solvers = [solver for solver in self._loaded if solver.name in names]
+        keys = state.contradicted()
+        solvers = [solver for solver in self._loaded if solver.key in keys]
         for solver in solvers:
-            del state.saved[solver.name]
+            del state.saved[solver.key]
             self._total += 1
             await self._measure(solver, state)
         return bool(solvers)
@@ -165,19 +185,17 @@ class Scheduler:
     async def _measure(self, solver: LoadedSolver, state: _PuzzleState) -> None:
         named, task, puzzle = state.named, self._plan.task, state.named.puzzle
         # A larger plain board waits to hear whether a smaller one hit a limit.
-        async with (
-            self._in_size_order[solver.name] if self._grows_with_n(puzzle) else nullcontext()
-        ):
+        async with self._in_size_order[solver.key] if self._grows_with_n(puzzle) else nullcontext():
             self._session.observer.progress(self._done, self._total, named.name)
             if outcome := self._known_outcome(solver, puzzle):
                 answer = Answer.without_boards(task, puzzle, outcome)
             else:
                 # With several jobs the slowest go first, or one would run alone at the end.
-                priority = self._last_cost[solver.name] * (self._session.jobs.slots > 1)
+                priority = self._last_cost[solver.key] * (self._session.jobs.slots > 1)
                 answer = await solver.call(task, puzzle, priority=priority)
-            self._note_limit(solver.name, puzzle, answer.outcome.stopped)
-        self._last_cost[solver.name] = answer.cost
-        samples = state.samples[solver.name] = Samples(solver, named, self._plan.limits.repeat)
+            self._note_limit(solver.key, puzzle, answer.outcome.stopped)
+        self._last_cost[solver.key] = answer.cost
+        samples = state.samples[solver.key] = Samples(solver, named, self._plan.limits.repeat)
         while True:
             samples.add(answer)
             self.calls += 1
@@ -191,7 +209,7 @@ class Scheduler:
         """How a call would end, if that is known without making it."""
         if solver.startup.outcome.stopped:
             return solver.startup.outcome
-        n, limit = self._ceilings.get(solver.name, (puzzle.n, Status.OK))
+        n, limit = self._ceilings.get(solver.key, (puzzle.n, Status.OK))
         if self._grows_with_n(puzzle) and n < puzzle.n:
             kind = "time" if limit is Status.TIMEOUT else "memory"
             return Outcome(Status.SKIPPED, f"n={n} already hit the {kind} limit")
@@ -202,7 +220,7 @@ class Scheduler:
         """Whether the work is sure to grow with n, as it is not for `first`."""
         return puzzle.plain and self._plan.task != "first"
 
-    def _note_limit(self, solver: str, puzzle: Puzzle, status: Status | None) -> None:
+    def _note_limit(self, solver: _Key, puzzle: Puzzle, status: Status | None) -> None:
         if status and status.hit_limit and self._grows_with_n(puzzle):
             ceiling = puzzle.n, status
             self._ceilings[solver] = min(self._ceilings.get(solver, ceiling), ceiling)

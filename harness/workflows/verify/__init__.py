@@ -12,10 +12,10 @@ from harness.session.puzzle_args import Numbers, parse_numbers
 from harness.session.session import Session, stopped_early
 from harness.session.solver_args import pick_solvers
 from harness.workflows.verify.grading import Grading, Test
-from solvers.errors import InputError, one_of, whole_number
+from solvers.errors import InputError, whole_number
 from solvers.loading.spec import Spec
 from solvers.modelling.source import Named
-from solvers.protocol import TASKS, Task
+from solvers.protocol import Task
 
 _LARGEST_GENERATED = 200
 _MOST_CASES = 100_000
@@ -29,6 +29,7 @@ def verify(
     task: Task | None = None,
     cases: int = 200,
     seed: int = 0,
+    up_to_symmetry: bool = False,
     timeout: float | None = 5,
     witness_timeout: float | None = 60,
     memory: int | str | None = None,
@@ -43,9 +44,10 @@ def verify(
     every task that a solver has code for is tested. In a test suite, write
     `harness.verify([my_solver]).raise_for_status()`.
     """
-    if task is not None:
-        one_of("task", task, TASKS)
-    session = Session(observer, timeout, witness_timeout, memory, jobs, scheduler, problem)
+    session = Session(
+        observer, timeout, witness_timeout, memory, jobs, scheduler, problem, up_to_symmetry
+    )
+    session.require_task(task)
     sizes = None if n is None else parse_numbers("--n", n, least=1)
     if whole_number("--cases", cases, least=0) > _MOST_CASES:
         raise InputError(f"--cases {cases} is too many: the most is {_MOST_CASES:,}")
@@ -56,8 +58,9 @@ def verify(
     limit_flags += [] if memory is None else ["--memory", str(memory)]
     expert = session.problem.expert
     larger = session.problem.puzzles(expert.sizes[2]) if expert.sizes and n is None else []
+    puzzles = expert.cases(session.problem.examples(sizes), cases, seed)
     test = Test(
-        expert.cases(session.problem.examples(sizes), cases, seed),
+        expert.made_symmetric(puzzles) if up_to_symmetry else puzzles,
         larger,
         limit_flags,
         defaultdict(list),

@@ -21,6 +21,8 @@ class Coverage:
         self.reasons: dict[Task, str] = {}
         """Why each task last turned a puzzle down."""
         self.notes: list[str] = []
+        self.kept: list[tuple[int, int]] = []
+        """Up to symmetry, the boards and the classes of each plain listing."""
         self._solved: set[tuple[Task, bool]] = set()
         """Each task that has solved a puzzle of a telling size, and whether that was plain."""
         self._exercised: set[str] = set()
@@ -41,6 +43,8 @@ class Coverage:
         self.skipped += not answers
         for answer in answers:
             self.puzzles.add(answer.puzzle)
+            if answer.classes and answer.puzzle.plain:
+                self.kept.append((answer.received, answer.classes))
             fits = not answer.count, answer.puzzle.blocked, answer.puzzle.placed
             self._exercised.update(compress(self._kinds, fits))
             if self._is_telling(answer):

@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from time import monotonic
 
@@ -15,7 +15,7 @@ from harness.judge.verdict import Verdict
 from harness.results.run import PuzzleRecord
 from harness.results.status import Status
 from harness.results.verification import Grade
-from harness.results.wording import show_sizes
+from harness.results.wording import kept_per_class, show_sizes
 from harness.session.judging import blame, is_unsolvable, judge_answers
 from harness.session.loaded_solver import LoadedSolver
 from harness.session.puzzle_args import puzzle_flags
@@ -76,14 +76,15 @@ class Grading:
             sizes=coverage.sizes,
             message=message,
             tasks=coverage.tasks,
-            notes=(*solver.notes, *coverage.notes),
+            notes=(*solver.notes, *coverage.notes, *kept_per_class(coverage.kept)),
         )
         grade = await self._with_failure(grade, worst) if worst else grade
         return replace(grade, seconds=monotonic() - began)
 
     @property
     def _tasks(self) -> tuple[Task, ...]:
-        return (self._task,) if self._task else self._solver.profile.own_tasks
+        own = (self._task,) if self._task else self._solver.profile.own_tasks
+        return tuple(task for task in own if task != "count" or not self._session.up_to_symmetry)
 
     async def _examine(
         self, task: Task, puzzle: Puzzle, *, fresh: bool = False, twice: bool = False
@@ -190,14 +191,21 @@ class Grading:
 
         plain = {*self._session.problem.small_puzzles, *(c for c in self._test.cases if c.plain)}
         by_size = sorted(plain, key=lambda each: each.n)
-        await shrink(
-            verdict.answer.puzzle, lambda each: self._expert.smaller(each, by_size), still_fails
-        )
+
+        def steps(puzzle: Puzzle) -> Iterator[Puzzle]:
+            smaller = self._expert.smaller(puzzle, by_size)
+            if not self._session.up_to_symmetry:
+                return smaller
+            return (each for each in smaller if self._expert.made_symmetric([each]) == [each])
+
+        await shrink(verdict.answer.puzzle, steps, still_fails)
         return verdict
 
     async def _diagnose(self, verdict: Verdict) -> str | None:
         """Several bugs look alike on the smallest puzzle, so larger ones of its kind are asked."""
         if verdict.status is not Status.WRONG:
+            return None
+        if verdict.evidence and verdict.evidence.whole_class:
             return None
         if (file := self._solver.spec.model_file) and verdict.evidence:
             return blame(file, verdict, self._session.limits)
@@ -223,8 +231,10 @@ class Grading:
             solver = repr(spec.text) if spec.can_be_typed else spec.name
             return f"harness.compare([{solver}], [{shown}], task={task!r})"
         if not spec.can_be_typed:
-            return f"harness.compare([{spec.name}], [{puzzle!r}], task={task!r})"
+            symmetry = ", up_to_symmetry=True" * self._session.up_to_symmetry
+            return f"harness.compare([{spec.name}], [{puzzle!r}], task={task!r}{symmetry})"
         words = ["python", "-m", "harness", "compare", "--solvers", spec.text, "--task", task]
+        words += ["--up-to-symmetry"] * self._session.up_to_symmetry
         words += ["--problem", puzzle.problem] if puzzle.instance else []
         for flag, values in puzzle_flags(puzzle).items():
             words += [f"--{flag}", *values]

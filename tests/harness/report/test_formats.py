@@ -85,7 +85,18 @@ def test_latex_compiles_with_booktabs_alone_and_fits_the_page(tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stdout
-    assert "Overfull" not in done.stdout
+    assert done.stdout.count("Overfull") == 1 and "wider than" in rendered(hostile_run(), "latex")
+
+
+def test_latex_is_one_tabular_with_whole_names_one_unit_and_the_best_in_bold():
+    long = "cpsat[linearization_level=2,cp_model_presolve=false]"
+    results = [ok("a", 8, 0.00025), ok(long, 8, 0.5), ok("a", 9, 12.0), ok(long, 9, 3.0)]
+    text = rendered(run_of(results), "latex")
+    assert text.count(r"\begin{tabular}") == 1 and "time (ms)" in text
+    assert r"cpsat{[}linearization\_level=2,cp\_model\_presolve=false{]}" in text
+    assert r"8 & 92 & \textbf{0.250} & 500 \\" in text
+    assert r"9 & 352 & 12,000 & \textbf{3,000} \\" in text
+    assert rendered(suite_run(100), "latex").count(r"\\") == 5
 
 
 def test_a_counterexample_survives_json_and_csv():

@@ -84,12 +84,12 @@ def test_an_unchanged_solver_shows_how_much_to_allow_for_the_machine():
     assert slowed(old, timed("a", 3.6) + timed("control", 1.8), edited=["a"]) == ["a"]
 
 
-@pytest.mark.parametrize("edited", ["", "a"])
-def test_the_reference_time_tells_a_slow_machine_from_a_slow_solver(edited):
+@pytest.mark.parametrize(("edited", "times"), [("", 3), ("a", 1.9)])
+def test_the_reference_time_tells_a_slow_machine_from_a_slow_solver(edited, times):
     def beside(reference, results):
         return [replace(result, reference_seconds=reference) for result in results]
 
-    old, new = beside(1e-5, timed()), timed(times=1.9)
+    old, new = beside(1e-5, timed()), timed(times=times)
     assert slowed(old, beside(1.9e-5, new), edited) == []
     assert slowed(old, beside(1e-5, new), edited) == ["a"]
 
@@ -137,6 +137,37 @@ def test_another_machine_earns_a_warning():
     assert diff_runs(old, old).warnings == ()
     (warning,) = diff_runs(old, replace(old, environment=Environment(cpu="Other"))).warnings
     assert "machines differ (cpu Example CPU -> Other" in warning
+
+
+def test_every_version_that_changed_is_named_once():
+    def run(ortools, numpy, old):
+        solvers = {
+            "a": SolverRecord(spec="cpsat", version=f"ortools {ortools}"),
+            "b": SolverRecord(spec="b[python=x]", version=f"python-constraint {old}, Python 3.11"),
+        }
+        libraries = {"ortools": ortools, "numpy": numpy, "numba": "1"}
+        return run_of(timed(), solvers=solvers, environment=Environment(libraries=libraries))
+
+    assert diff_runs(run("9.1", "2.0", "1.3"), run("9.2", "2.1", "1.4")).versions == [
+        "ortools 9.1 → 9.2",
+        "numpy 2.0 → 2.1",
+        "b: python-constraint 1.3, Python 3.11 → python-constraint 1.4, Python 3.11",
+    ]
+    assert "Version changed: numpy 2.0 → 3" in report(run("9", "2.0", "1"), run("9", "3", "1"))
+
+
+def test_it_says_what_a_single_sample_cannot_show():
+    assert "10% in 1 result of a: one sample needs 1.7×" in report(*[version(timed())] * 2)
+    assert "Too few" not in report(*[version(timed(sizes=[7, 8]))] * 2)
+    assert slowed(timed(sizes=[9]), timed(times=1.65, sizes=[9]), edited="a") == []
+    assert slowed(timed(sizes=[9]), timed(times=1.75, sizes=[9]), edited="a") == ["a"]
+
+
+def test_seeds_are_matched_one_by_one():
+    old = run_of([ok("a", 4, 1, seed=0), result("a", 4, "gave-up", seed=1)])
+    new = run_of([result("a", 4, "gave-up", seed=0), ok("a", 4, 1, seed=1)])
+    assert not diff_runs(old, old).changes
+    assert "ok → gave-up on n=4 seed 0" in report(old, new)
 
 
 def test_runs_of_different_tasks_are_refused():

@@ -1,6 +1,7 @@
 import pytest
 
-from harness.results.ranking import Score, rank, scores, spread
+from harness.results.metric import spread
+from harness.results.ranking import Score, rank, scores
 from tests.harness.report.records import ok, result, run_of
 
 
@@ -55,4 +56,4 @@ def test_a_run_cut_short_does_not_reward_going_first():
 def test_par2_charges_twice_the_timeout_for_whatever_was_not_solved():
     unsolved = result("a", 6, "timeout"), result("a", 7, "gave-up")
     run = run_of([ok("a", 4, 1), ok("a", 5, 3), *unsolved])
-    assert scores(run) == {"a": Score("a", solved=2, limits_hit=1, seconds=4, par2=61)}
+    assert scores(run) == {"a": Score("a", solved=2, tried=4, limits_hit=1, seconds=4, par2=61)}

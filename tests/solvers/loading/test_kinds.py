@@ -128,7 +128,7 @@ def test_what_is_printed_on_import_is_no_answer(tmp_path, capsys):
 
 
 def test_a_built_in_consists_of_its_own_source():
-    spec = parse_spec("bitmask")
+    (spec := parse_spec("bitmask")).load()
     assert {"bitmask.py", "registry.py"} <= {path.name for path in spec.loaded_files()}
 
 

@@ -84,8 +84,9 @@ def test_a_minizinc_model_is_read(tmp_path):
     (model := tmp_path / "queens.mzn").write_text(MODEL)
     driver = program(f"minizinc --solver gecode -a -s -D n={{n}} {model}")
     for n in (5, 1, 3, 6):
-        assert ask(driver, "all", n) == (solutions(n), Reply())
-    assert driver.reading.base == 1
+        boards, reply = ask(driver, "all", n)
+        assert (boards, reply) == (solutions(n), Reply(stats=reply.stats))
+    assert driver.reading.base == 1 and reply.stats["nodes"] > reply.stats["solutions"] == 4
 
 
 def test_the_puzzle_is_passed_as_a_file(tmp_path):
