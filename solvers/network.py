@@ -1,7 +1,7 @@
 """A puzzle as the textbooks see it: variables, their domains, and a predicate for each scope."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -12,8 +12,10 @@ from cpmpy.expressions.core import Comparison
 from cpmpy.expressions.utils import argval
 from cpmpy.transformations.get_variables import get_variables
 
+from solvers.notation.constraints import spell
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
+from solvers.steps import Watch
 
 Domains = list[tuple[int, ...]]
 ORDERS = ("static", "fewest")
@@ -37,6 +39,16 @@ class Constraint:
             variable._value = bool(value) if variable.is_bool() else value
         return next((part for part in self._parts if not argval(part)), None)
 
+    def blame(self, values: Sequence[int] | Mapping[int, int]) -> tuple[str, tuple[int, ...]]:
+        """For a `Watch`: why these values of all the variables break it, and whose they are."""
+        return f"breaks {spell(self.broken_by([values[each] for each in self.scope]))}", self.scope
+
+    def blame_others(self, variable: int) -> tuple[str, tuple[int, ...]]:
+        """For a `Watch`: why a value that has no support must go."""
+        names = (str(each) for each in self._variables)
+        others = (name for name, at in zip(names, self.scope, strict=True) if at != variable)
+        return f"no support in {', '.join(others)}", self.scope
+
 
 @dataclass(frozen=True)
 class Network:
@@ -46,7 +58,7 @@ class Network:
     """Those on two or more variables, in order of their scopes."""
 
     @classmethod
-    def of(cls, puzzle: Puzzle) -> Self:
+    def of(cls, puzzle: Puzzle, watch: Watch | None = None) -> Self:
         domains = list(puzzle.domains)
         model, variables = puzzle.model()
         number = {variable.name: index for index, variable in enumerate(variables)}
@@ -59,7 +71,13 @@ class Network:
             if len(scope) > 1:
                 constraints.append(constraint)
             elif scope:
-                domains[scope[0]] = tuple(v for v in domains[scope[0]] if constraint.holds((v,)))
+                variable, kept = scope[0], []
+                for value in domains[variable]:
+                    if constraint.holds((value,)):
+                        kept.append(value)
+                    elif watch:
+                        watch("prune", variable, value, *constraint.blame({variable: value}))
+                domains[variable] = tuple(kept)
             elif not constraint.holds(()):
                 domains[0] = ()
         return cls(domains, constraints)

@@ -27,6 +27,7 @@ class Solver(Protocol):
       The lines it writes to standard error are shown to the user as they come.
     - `stats: Mapping[str, float]`, figures on its latest search, such as `nodes`.
     - `problems`, the names of the problems that an installed solver takes, or `"any"`.
+    - `watch = None`, which `trace` replaces with a `solvers.steps.Watch` to report each step to.
     """
 
     def solve(self, puzzle: Puzzle) -> Iterable[Solution]:

@@ -77,6 +77,11 @@ class Puzzle:
         return len(self.instance.bounds) if self.instance else self.n
 
     @cached_property
+    def bounds(self) -> tuple[range, ...]:
+        """Each variable's values, before any is blocked or placed."""
+        return self.instance.bounds if self.instance else (range(self.n),) * self.n
+
+    @cached_property
     def values(self) -> range:
         """From the least value of any variable to the greatest."""
         bounds = self.instance.bounds if self.instance else [range(self.n)]
@@ -94,14 +99,13 @@ class Puzzle:
     @cached_property
     def domains(self) -> tuple[tuple[int, ...], ...]:
         """Each variable's values that are not blocked, ascending, or else the placed one."""
-        bounds = self.instance.bounds if self.instance else [range(self.n)] * self.n
-        if (size := sum(map(len, bounds))) > MOST_LISTED_VALUES:
+        if (size := sum(map(len, self.bounds))) > MOST_LISTED_VALUES:
             raise Unsupported(
                 f"domains are listed up to {MOST_LISTED_VALUES:,} values, not {size:,}"
             )
         domains = [
             tuple(value for value in values if (variable, value) not in self.blocked)
-            for variable, values in enumerate(bounds)
+            for variable, values in enumerate(self.bounds)
         ]
         for variable, value in self.placed:
             domains[variable] = (value,) * (value in domains[variable])

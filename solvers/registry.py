@@ -104,6 +104,8 @@ class Entry:
     """Whether it needs no translator for queens."""
     counts_parts: bool = False
     """Whether it has `count_parts`, which takes many parts at once, and ranges of a join's jobs."""
+    has_watch: bool = False
+    """Whether it has `watch`, and so can be traced."""
     advised: Mapping[When, int] = field(default_factory=dict)
     """Its place among the solvers for each kind of work. Without one it comes last."""
     compared: tuple[Comparison, ...] = ()
@@ -161,6 +163,7 @@ def _textbook_search(name: str, member: str, description: str, place: int) -> En
         most_variables=400,  # one stack frame per variable
         translator="the constraint network",
         knows_queens=False,
+        has_watch=True,
         advised={When.MODEL: place},
         compared=("model",),
     )
@@ -173,6 +176,7 @@ _ENTRIES = (
         "solvers.handwritten.marks:Marks",
         "backtracking on a matrix of attacks",
         largest_n=128,  # n snapshots of n² squares
+        has_watch=True,
         advised={When.OTHERWISE: 19},
         compared=("all",),
     ),
@@ -181,6 +185,7 @@ _ENTRIES = (
         "solvers.handwritten.array:Array",
         "backtracking on an array of columns",
         largest_n=400,  # one stack frame per row
+        has_watch=True,
         advised={When.OTHERWISE: 20},
         compared=("all",),
     ),
@@ -189,6 +194,7 @@ _ENTRIES = (
         "solvers.handwritten.bitmask:Bitmask",
         "backtracking on three integers",
         largest_n=400,
+        has_watch=True,
         advised={
             When.SMALL: 1,
             When.FEW_FREE_ROWS: 2,

@@ -6,7 +6,7 @@ A command imports its workflow only when it runs, so that `--help` answers at on
 import sys
 from collections.abc import Sequence
 
-from harness.cli import check, compare, count, diff, list_solvers, new, report, solve, verify
+from harness.cli import check, compare, count, diff, list_solvers, new, report, solve, trace, verify
 from harness.cli.parser import build_parser
 from harness.cli.streams import forget_broken_streams, open_streams, say
 from harness.results.status import Exit
@@ -18,6 +18,7 @@ _COMMANDS = {
     "solve": solve,
     "count": count,
     "check": check,
+    "trace": trace,
     "list": list_solvers,
     "new": new,
     "report": report,

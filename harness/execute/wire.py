@@ -16,6 +16,8 @@ class Signal(Enum):
     """To the worker: find out how its solver is run and read."""
     COUNT_PARTS = auto()
     """To the worker: count a batch of parts."""
+    TRACE = auto()
+    """To the worker: answer a task, and log each step of the search."""
 
 
 def value_code(puzzle: Puzzle) -> str:

@@ -139,6 +139,11 @@ class Worker:
         request = Signal.COUNT_PARTS, whole, parts, seconds
         return self._ask(request, ("count", whole), limits, lambda _: True)
 
+    def trace(self, task: Task, puzzle: Puzzle, log: str, steps: int, limits: Limits) -> Outcome:
+        """Write the search to the file `log`. Past so many `steps`, the status is `unconfirmed`."""
+        request = Signal.TRACE, task, puzzle, log, steps
+        return self._ask(request, (task, puzzle), limits, lambda _: True)
+
     def _ask(
         self,
         request: tuple[object, ...],

@@ -12,14 +12,18 @@ from collections.abc import Iterator
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
+from solvers.steps import Watch
 
 
 class Bitmask:
+    watch: Watch | None = None
+
     def __init__(self) -> None:
         self.stats = {"nodes": 0}
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         require_supported("bitmask", puzzle)
+        watch = self.watch
         stats = self.stats = {"nodes": 0}
         allowed = [sum(1 << column for column in puzzle.columns(row)) for row in range(puzzle.n)]
         queens = [0] * puzzle.n
@@ -31,15 +35,18 @@ class Bitmask:
                 safe ^= queen
                 stats["nodes"] += 1
                 queens[row] = queen.bit_length() - 1
-                if row == last:
-                    yield tuple(queens)
-                    continue
                 down, down_left, down_right = (
                     columns | queen,
                     (left | queen) >> 1,
                     (right | queen) << 1,
                 )
-                if below := allowed[row + 1] & ~(down | down_left | down_right):
+                if watch:
+                    watch("place", row, queens[row], columns=down, left=down_left, right=down_right)
+                if row == last:
+                    yield tuple(queens)
+                elif below := allowed[row + 1] & ~(down | down_left | down_right):
                     yield from extend(row + 1, below, down, down_left, down_right)
+                if watch:
+                    watch("undo", row, queens[row], columns=columns, left=left, right=right)
 
         return extend(0, allowed[0], 0, 0, 0)

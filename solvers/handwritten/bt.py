@@ -13,17 +13,21 @@ from solvers.network import ORDERS, Constraint, Network
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
+from solvers.steps import Watch
 
 
 class Backtracking:
+    watch: Watch | None = None
+
     def __init__(self, *, order: str = "static") -> None:
         self.order = one_of("order", order, ORDERS)
         self.stats = {"nodes": 0, "checks": 0}
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         require_supported("bt", puzzle)
+        watch = self.watch
         stats = self.stats = {"nodes": 0, "checks": 0}
-        network = Network.of(puzzle)
+        network = Network.of(puzzle, watch)
         values = [0] * puzzle.width
         order = list(range(puzzle.width))
         if self.order == "fewest":  # no domain ever shrinks, so the order is known in advance
@@ -42,9 +46,15 @@ class Backtracking:
                 for constraint in due[variable]:
                     stats["checks"] += 1
                     if not constraint.holds(constraint.pick(values)):
+                        if watch:
+                            watch("reject", variable, value, *constraint.blame(values))
                         break
                 else:
                     stats["nodes"] += 1
+                    if watch:
+                        watch("place", variable, value)
                     yield from extend(depth + 1)
+                    if watch:
+                        watch("undo", variable, value)
 
         return extend(0)

@@ -14,17 +14,21 @@ from solvers.network import ORDERS, Domains, Network, next_variable
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
+from solvers.steps import Watch
 
 
 class ForwardChecking:
+    watch: Watch | None = None
+
     def __init__(self, *, order: str = "static") -> None:
         self.order = one_of("order", order, ORDERS)
         self.stats = {"nodes": 0, "checks": 0}
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         require_supported("fc", puzzle)
+        watch = self.watch
         stats = self.stats = {"nodes": 0, "checks": 0}
-        network = Network.of(puzzle)
+        network = Network.of(puzzle, watch)
         constraints_on, values = network.by_variable(), [0] * puzzle.width
 
         def look_ahead(chosen: int, domains: Domains, free: set[int]) -> bool:
@@ -37,6 +41,8 @@ class ForwardChecking:
                     values[variable] = value
                     if constraint.holds(constraint.pick(values)):
                         kept.append(value)
+                    elif watch:
+                        watch("prune", variable, value, *constraint.blame(values))
                 stats["checks"] += len(domains[variable])
                 domains[variable] = tuple(kept)
                 if not kept:
@@ -52,7 +58,11 @@ class ForwardChecking:
             for value in domains[variable]:
                 stats["nodes"] += 1
                 values[variable] = value
+                if watch:
+                    watch("place", variable, value)
                 if look_ahead(variable, narrowed := domains.copy(), free):
                     yield from extend(narrowed, free)
+                if watch:
+                    watch("undo", variable, value)
 
         return extend(network.domains, set(range(puzzle.width)))

@@ -16,6 +16,7 @@ from solvers.network import ORDERS, Constraint, Domains, Network, next_variable
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
+from solvers.steps import Watch
 
 MOST_SUPPORTS = 100
 """A constraint on many variables waits until the others have no more combinations than this."""
@@ -25,14 +26,17 @@ Arcs = dict[tuple[int, Constraint], None]
 
 
 class ArcConsistency:
+    watch: Watch | None = None
+
     def __init__(self, *, order: str = "static") -> None:
         self.order = one_of("order", order, ORDERS)
         self.stats = {"nodes": 0, "checks": 0}
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         require_supported("mac", puzzle)
+        watch = self.watch
         stats = self.stats = {"nodes": 0, "checks": 0}
-        network = Network.of(puzzle)
+        network = Network.of(puzzle, watch)
         neighbours: list[Arcs] = [
             {
                 (other, each): None
@@ -56,6 +60,9 @@ class ArcConsistency:
                     if constraint.holds(values):
                         kept.append(value)
                         break
+                else:
+                    if watch:
+                        watch("prune", variable, value, *constraint.blame_others(variable))
             return tuple(kept)
 
         def propagate(arcs: Arcs, domains: Domains) -> bool:
@@ -83,11 +90,15 @@ class ArcConsistency:
             variable = next_variable(self.order, domains, free)
             for value in domains[variable]:
                 stats["nodes"] += 1
+                if watch:
+                    watch("place", variable, value)
                 narrowed = domains.copy()
                 narrowed[variable] = (value,)
                 is_news = len(domains[variable]) > 1
                 if not is_news or propagate(neighbours[variable].copy(), narrowed):
                     yield from extend(narrowed, free - {variable})
+                if watch:
+                    watch("undo", variable, value)
 
         def search() -> Iterator[Solution]:
             every_arc = {arc: None for arcs in neighbours for arc in arcs}

@@ -12,17 +12,21 @@ from collections.abc import Iterator
 from solvers.protocol import Solution
 from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
+from solvers.steps import Watch
 
 DIRECTIONS = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
 OPEN, MARKED = 0, 1
 
 
 class Marks:
+    watch: Watch | None = None
+
     def __init__(self) -> None:
         self.stats = {"nodes": 0}
 
     def solve(self, puzzle: Puzzle) -> Iterator[Solution]:
         require_supported("marks", puzzle)
+        watch = self.watch
         stats = self.stats = {"nodes": 0}
         n = puzzle.n
         queens = [0] * n
@@ -43,11 +47,15 @@ class Marks:
                 queens[row] = square - start
                 for ray, marks in rays[square]:
                     matrix[ray] = marks
+                if watch:
+                    watch("place", row, queens[row], marks=matrix)
                 if row == n - 1:
                     yield tuple(queens)
                 elif matrix.find(OPEN, end, end + n) >= 0:  # spares a call at each dead end
                     yield from extend(row + 1)
                 matrix[:] = snapshot
+                if watch:
+                    watch("undo", row, queens[row], marks=matrix)
                 square = matrix.find(OPEN, square + 1, end)
 
         return extend(0)

@@ -251,3 +251,11 @@ class _ModuleSolver:
     @property
     def stats(self) -> Any:
         return getattr(self._module, "stats", None)
+
+    @property
+    def watch(self) -> Any:
+        return self._module.watch
+
+    @watch.setter
+    def watch(self, watch: Any) -> None:
+        vars(self._module)["watch"] = watch

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 from harness.execute.wire import BoardBuffer, value_code
 from solvers.answers.reading import Malformed
 from solvers.errors import brief
+from solvers.loading.driver import Driver
 from solvers.puzzle import Puzzle
 
 _DEEPEST = 8
@@ -41,6 +42,9 @@ class Recorder:
         self._filled = 0
         self._started = 0.0
         self._previous: object = None
+
+    def attach(self, driver: Driver) -> None:
+        """Called once the solver is warm, for a subclass that records more than it gives."""
 
     def start(self) -> None:
         self._started = perf_counter()

@@ -48,6 +48,9 @@ class _Server:
                 case Signal.COUNT_PARTS, whole, parts, seconds, limit:
                     memory.limit = limit
                     self._send(self._count_parts(whole, parts, seconds))
+                case Signal.TRACE, task, puzzle, log, steps, limit:
+                    memory.limit = limit
+                    self._send(self._trace(task, puzzle, log, steps))
                 case task, puzzle, reading, limit:
                     self.driver.reading, memory.limit = reading, limit
                     self._send(self._call(task, puzzle))
@@ -72,11 +75,18 @@ class _Server:
             return self._failure(error)
         return Outcome(profile=self._profile())
 
-    def _call(self, task: Task, puzzle: Puzzle) -> Outcome:
-        recorder = Recorder(puzzle, self._buffer, self._hand_over, self._reject)
+    def _trace(self, task: Task, puzzle: Puzzle, log: str, steps: int) -> Outcome:
+        from harness.execute.child.tracer import Tracer
+
+        tracer = Tracer(puzzle, self._buffer, self._hand_over, self._reject, log, steps)
+        return self._call(task, puzzle, tracer)
+
+    def _call(self, task: Task, puzzle: Puzzle, recorder: Recorder | None = None) -> Outcome:
+        recorder = recorder or Recorder(puzzle, self._buffer, self._hand_over, self._reject)
         try:
             self._require_problem(puzzle)
             self.driver.prepare(task, puzzle)
+            recorder.attach(self.driver)
             self._peak.reset()
             self._send(Signal.STARTED)
             cpu, wall = cpu_seconds(), perf_counter()
@@ -133,7 +143,7 @@ class _Server:
         self._send(Signal.BUFFER_FULL)
         self._channel.recv()
 
-    def _reject(self, error: Exception) -> NoReturn:
+    def _reject(self, error: BaseException) -> NoReturn:
         # Unwinding would run the solver's own handlers, which might swallow the error or hang.
         self._send(self._failure(error))
         self._channel.recv()

@@ -1,0 +1,1 @@
+"""A search, step by step: as a story, as JSON lines, and as a page that plays it."""

@@ -1,0 +1,155 @@
+// A panel for each solver, and the controls that move them all. Text goes in only as text.
+
+// A small tree is drawn at its final scale from the start. A larger one shrinks as it grows.
+const LEAVES_AT_FIRST = 10;
+
+const byId = (id) => document.getElementById(id);
+const number = (count) => count.toLocaleString("en");
+const { puzzle, counts, traces } = JSON.parse(byId("data").textContent);
+const searches = traces.map((trace) => new Search(trace, Object.keys(counts)));
+const ticks = keepInTime(searches);
+const last = ticks.length - 1;
+const most = (measure) => Math.max(...searches.map(measure));
+
+class Panel {
+  constructor(trace, search, views) {
+    Object.assign(this, { trace, search });
+    this.element = byId("panel").content.firstElementChild.cloneNode(true);
+    const part = (selector) => this.element.querySelector(selector);
+    part(".name").textContent = trace.name;
+    part(".description").textContent = trace.description;
+    this.sentence = part(".sentence");
+    this.counters = Object.entries(counts).map(([event, label]) => {
+      const pair = part(".counts").appendChild(document.createElement("div"));
+      pair.className = event;
+      pair.hidden = ["reject", "prune"].includes(event) && !search.totals[event].at(-1);
+      pair.appendChild(document.createElement("dt")).textContent = label;
+      return [search.totals[event], pair.appendChild(document.createElement("dd"))];
+    });
+    this.board = new Board(part(".board"), puzzle, search, views);
+    this.tree = new Tree(part("canvas"), search, puzzle.names, most((each) => each.depth));
+    document.querySelector("main").append(this.element);
+  }
+
+  show(position, room, hasMoved) {
+    const { search, trace, sentence } = this;
+    const step = search.steps[position - 1];
+    const isOver = position === search.steps.length;
+    const ending = `${trace.ending[0].toUpperCase()}${trace.ending.slice(1)}.`;
+    sentence.textContent = step?.text ?? (isOver ? "" : "Nothing is placed yet.");
+    if (isOver) sentence.append(" ", Object.assign(document.createElement("b"), { textContent: ending }));
+    sentence.dataset.event = isOver && trace.failed ? "failure" : step?.event ?? "";
+    sentence.classList.toggle("is-waiting", !hasMoved && !isOver);
+    if (position !== this.position) this.board.show(position);
+    this.position = position;
+    this.counters.forEach(([total, element]) => { element.textContent = number(total[position]); });
+    this.tree.show(position, room);
+  }
+}
+
+const views = new Set(searches.flatMap((search) => search.views));
+const panels = traces.map((trace, at) => new Panel(trace, searches[at], views));
+const [slider, speed] = [byId("slider"), byId("speed")];
+const leastRoom = Math.min(LEAVES_AT_FIRST, most((search) => search.leaves(search.steps.length)));
+let tick = 0;
+let frame = null;
+
+function goTo(wanted) {
+  tick = Math.max(0, Math.min(last, wanted));
+  const [now, before] = [ticks[tick], ticks[tick - 1] ?? []];
+  const room = Math.max(leastRoom, most((search, at) => search.leaves(now[at])));
+  panels.forEach((panel, at) => panel.show(now[at], room, now[at] !== before[at]));
+  slider.value = tick;
+  byId("position").textContent = `${number(tick)} of ${number(last)}`;
+}
+
+// The nearest tick in that direction at which any solver finds a solution, or else the far end.
+function nextSolution(direction) {
+  const isSolution = (at) => searches.some(({ totals: { solution } }, each) => (
+    solution[ticks[at][each]] > solution[ticks[at - 1][each]]));
+  let at = tick + direction;
+  while (at > 0 && at < last && !isSolution(at)) at += direction;
+  return at;
+}
+
+function setFrame(request) {
+  frame = request;
+  byId("play").firstElementChild.textContent = frame ? "Pause" : "Play";
+  // A screen reader could not keep up with the sentences while they play.
+  document.querySelector(".sentence").ariaLive = frame ? "off" : "polite";
+}
+
+function pause() {
+  cancelAnimationFrame(frame);
+  setFrame(null);
+}
+
+function play() {
+  if (tick === last) goTo(0);
+  let [due, then] = [1, null];
+  const advance = (now) => {
+    // A tab that was hidden for a while goes on from where it was.
+    due += Math.min((now - (then ?? now)) / 1000, 0.25) * speed.value;
+    if (due >= 1) goTo(tick + Math.floor(due));
+    [due, then] = [due % 1, now];
+    if (tick === last) pause();
+    else frame = requestAnimationFrame(advance);
+  };
+  setFrame(requestAnimationFrame(advance));
+}
+
+const jump = (where) => () => {
+  pause();
+  goTo(where());
+};
+const changeSpeed = (by) => () => {
+  speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + by));
+};
+const buttons = {
+  restart: jump(() => 0),
+  back: jump(() => tick - 1),
+  play: () => (frame ? pause() : play()),
+  step: jump(() => tick + 1),
+  solution: jump(() => nextSolution(1)),
+};
+const keys = {
+  home: buttons.restart,
+  end: jump(() => last),
+  arrowleft: buttons.back,
+  arrowright: buttons.step,
+  pageup: buttons.back, // these two are what a presenter's clicker sends
+  pagedown: buttons.step,
+  " ": buttons.play,
+  n: buttons.solution,
+  p: jump(() => nextSolution(-1)),
+  "+": changeSpeed(1),
+  "=": changeSpeed(1),
+  "-": changeSpeed(-1),
+};
+
+for (const [id, action] of Object.entries(buttons)) {
+  byId(id).addEventListener("click", action);
+  // A click leaves the focus where it was, so that Space still plays and pauses.
+  byId(id).addEventListener("mousedown", (event) => event.preventDefault());
+}
+slider.addEventListener("input", jump(() => slider.valueAsNumber));
+document.addEventListener("keydown", (event) => {
+  const action = keys[event.key.toLowerCase()];
+  const isForAControl = event.key === " " && event.target.matches("button, select");
+  if (!action || isForAControl || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  action();
+});
+
+function redraw() {
+  panels.forEach((panel) => panel.tree.measure());
+  goTo(tick);
+}
+
+slider.max = last;
+document.body.dataset.solvers = panels.length > 3 ? "many" : panels.length > 1 ? "few" : "one";
+const resizes = new ResizeObserver(redraw);
+panels.forEach((panel) => resizes.observe(panel.tree.canvas));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+pause();
+redraw();

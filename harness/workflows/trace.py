@@ -1,0 +1,94 @@
+"""`trace`: each solver's search of one puzzle, step by step, with its solutions checked."""
+
+import json
+from contextlib import closing
+from functools import partial
+from tempfile import NamedTemporaryFile
+
+import numpy as np
+
+from harness.execute.child.tracer import NO_WATCH
+from harness.execute.pool import Pool
+from harness.execute.wire import value_code
+from harness.execute.worker import Limits, Worker
+from harness.judge.answer import Answer
+from harness.judge.checker import Checker
+from harness.judge.verdict import Judge, Verdict
+from harness.report.trace.record import Trace
+from harness.results.status import Status
+from harness.session.session import Session
+from harness.session.solver_args import pick_solvers
+from solvers.errors import InputError
+from solvers.loading.spec import Spec
+from solvers.protocol import Task, Unsupported
+from solvers.puzzle import Puzzle
+from solvers.registry import BUILTINS
+from solvers.steps import Step
+
+
+def trace(puzzle: Puzzle, solvers: list[str] | None, limit: int, session: Session) -> list[Trace]:
+    """Up to `limit` steps of each solver. One that cannot be traced is refused if it was named."""
+    try:
+        _ = puzzle.domains
+    except Unsupported as refusal:
+        raise InputError(f"this puzzle is too large to trace: {refusal}") from None
+    specs = pick_solvers(solvers or ["fc" if puzzle.instance else "marks"], session.warn)
+    specs = [spec for spec in specs if _can_trace(spec, puzzle, _refusal(spec, puzzle))]
+    searches: list[tuple[Spec, list[Step], Answer]] = []
+    with closing(Pool(announce=session.announce)) as pool:
+        for spec in specs:
+            steps, answer = pool.run(spec, partial(_search, puzzle, limit, session.limits), True)
+            if _can_trace(spec, puzzle, NO_WATCH * (answer.outcome.message == NO_WATCH)):
+                searches.append((spec, steps, answer))
+    if not searches:
+        raise InputError(f"none of these solvers can be traced. {_alternatives(puzzle)}")
+    judge = Judge([answer for *_, answer in searches])
+    return [_record(spec, steps, judge.verdict(answer)) for spec, steps, answer in searches]
+
+
+def _refusal(spec: Spec, puzzle: Puzzle) -> str | None:
+    """What is known against it without loading it."""
+    if not (spec.builtin and spec.entry):
+        return None
+    return spec.entry.refusal(puzzle) if spec.entry.has_watch else NO_WATCH
+
+
+def _can_trace(spec: Spec, puzzle: Puzzle, refusal: str | None) -> bool:
+    if refusal and spec.named:
+        raise InputError(f"{spec.name} cannot be traced: {refusal}. {_alternatives(puzzle)}")
+    return not refusal
+
+
+def _alternatives(puzzle: Puzzle) -> str:
+    able = [name for name, e in BUILTINS.items() if e.has_watch and not e.refusal(puzzle)]
+    return f"Use {', '.join(able)}{' or ' * bool(able)}a Python class or module with watch = None"
+
+
+def _search(
+    puzzle: Puzzle, limit: int, limits: Limits, worker: Worker
+) -> tuple[list[Step], Answer]:
+    startup = worker.start(limits)
+    if startup.refusal and worker.spec.named:
+        raise InputError(str(startup.refusal))
+    profile = startup.outcome.profile
+    task: Task = "first" if profile and "all" not in profile.tasks else "all"
+    checker, steps = Checker(puzzle, limits.memory, eager=True), []
+    with NamedTemporaryFile(prefix="queens-harness-") as log:
+        outcome = worker.trace(task, puzzle, log.name, limit, limits)
+        for line in log:
+            if not line.endswith(b"\n"):  # the worker was killed as it wrote
+                break
+            steps.append(step := Step(*json.loads(line)))
+            if step.solution and not checker.take(np.array([step.solution], value_code(puzzle))):
+                steps.pop()  # no trace shows a solution that is not one
+                break
+    return steps, checker.answer(task, outcome)
+
+
+def _record(spec: Spec, steps: list[Step], verdict: Verdict) -> Trace:
+    answer, about = verdict.answer, spec.entry.description if spec.entry else ""
+    is_cut = verdict.status is answer.outcome.stopped is Status.UNCONFIRMED
+    if is_cut or (answer.finished and not verdict.status.failed):
+        return Trace(spec.name, about, steps, is_cut=is_cut)
+    headline = verdict.message.partition("\n")[0]
+    return Trace(spec.name, about, steps, verdict.status, headline)
