@@ -91,38 +91,44 @@ class Board {
       draw(square.element, "rect", { class: shade, width: SIDE, height: SIDE });
       draw(square.element, "text", { x: SIDE / 2, y: SIDE / 2 }, square.value);
       draw(square.element, "use", { href: "#cross" });
+      draw(square.element, "circle", { cx: SIDE / 2, cy: SIDE / 2, r: 4 });
     }
   }
 
   show(position) {
-    const { search } = this;
+    const { search, puzzle } = this;
     const step = search.steps[position - 1];
     const view = search.views[position];
     const path = search.path(position).slice(1);
     const placed = new Map(path.map((node) => [node.step.variable, this.squareOf(node.step)]));
     const ruledOut = new Set(search.ruledOut(position).map((each) => this.squareOf(each)));
-    // Marks that this step made or restored stand out from the others.
-    const before = search.views[position - 1]?.marks ?? "";
+    // What this step changed in a matrix stands out. Masks move from row to row, so have no past.
+    const hasMatrix = view.masks.length === 0;
+    const before = hasMatrix && step ? search.views[position - 1].marks : view.marks;
+    const lifted = step?.event === "undo" && puzzle.isBoard && this.squareOf(step);
     this.squares.forEach((square, at) => {
       square.isMarked = view.marks[at] === "1";
       const wasMarked = before[at] === "1";
       let state = "open";
       if (square.isBlocked) state = "blocked";
       else if (placed.get(square.variable) === square) state = "taken";
-      else if (square.isMarked) state = wasMarked || step?.event !== "place" ? "out" : "out new";
+      else if (square.isMarked) state = wasMarked ? "out" : "out new";
       else if (ruledOut.has(square)) state = "out";
       else if (placed.has(square.variable)) state = "idle";
-      else if (wasMarked && step.event === "undo") state = "open restored";
+      else if (square === lifted) state = "open lifted";
+      else if (wasMarked) state = "open restored";
       if (state !== square.state) square.element.setAttribute("class", `square ${state}`);
       square.state = state;
     });
     for (const layer of [this.lines, this.pieces, this.data]) layer.replaceChildren();
     placed.forEach((square) => this.drawPiece(square, "piece"));
+    if (lifted) this.drawPiece(lifted, "ghost");
+    if (step?.event === "place" && puzzle.isBoard && hasMatrix) this.drawRays(this.squareOf(step));
     if (step && step.event !== "solution") this.drawStep(step, placed);
-    if (search.prunes && this.puzzle.isBoard) this.drawDomainSizes(placed);
+    if (search.prunes && puzzle.isBoard) this.drawDomainSizes(placed);
     this.drawData(view, step);
     this.svg.classList.toggle("is-solved", step?.event === "solution");
-    const values = path.map(({ step }) => `${this.puzzle.names[step.variable]} = ${step.value}`);
+    const values = path.map(({ step }) => `${puzzle.names[step.variable]} = ${step.value}`);
     this.svg.setAttribute("aria-label", values.join(", ") || "Nothing is placed");
   }
 
@@ -149,8 +155,6 @@ class Board {
   drawStep(step, placed) {
     const square = this.squareOf(step);
     const box = this.boxOf(square, step.event === "place");
-    if (step.event === "undo" && this.puzzle.isBoard) this.drawPiece(square, "ghost");
-    if (step.event === "place" && this.puzzle.isBoard) this.drawRays(square);
     if (step.event === "reject" || step.event === "prune") {
       draw(this.pieces, "use", { class: "struck", href: "#cross", x: box.x, y: box.y });
     }
@@ -164,11 +168,10 @@ class Board {
     }
   }
 
-  // Outward from a queen, for as far as the solver has marked: only if it has marked her own row,
-  // as bitmasks speak of the next row alone.
+  // Outward from a queen, for as far as the solver's matrix is marked.
   drawRays(queen) {
-    const at = (down, right) => this.variables[queen.variable + down]?.squares.get(queen.value + right);
-    if (!at(0, 1)?.isMarked && !at(0, -1)?.isMarked) return;
+    const { variable, value } = queen;
+    const at = (down, right) => this.variables[variable + down]?.squares.get(value + right);
     for (const [down, right] of DIRECTIONS) {
       let length = 0;
       while (at(down * (length + 1), right * (length + 1))?.isMarked) length += 1;
@@ -190,15 +193,15 @@ class Board {
     });
   }
 
-  // A mask's bits stand under their columns. An array's items are in boxes, as they are not columns.
+  // A mask's bits stand under their columns. An array's items are in order.
   drawData({ masks, arrays }, step) {
     let y = this.height + 3;
-    const row = (name, items, drawItem) => {
+    const row = (name, items, classOf) => {
       draw(this.data, "text", { class: "label row", x: -3, y: y + LINE / 2 }, shorten(name));
       const width = Math.min(SIDE, this.width / items.length);
       items.forEach((item, at) => {
         const box = { x: at * width, y, width, height: LINE };
-        const cell = draw(this.data, "g", { class: drawItem(item, at) });
+        const cell = draw(this.data, "g", { class: classOf(item, at) });
         draw(cell, "rect", box);
         draw(cell, "text", centre(box), item);
       });
@@ -206,7 +209,7 @@ class Board {
     };
     for (const [name, bits] of masks) row(name, [...bits], (bit) => `bit-${bit}`);
     for (const [name, items] of arrays) {
-      row(name, items ? items.split(" ") : [], (_, at) => (step.by.includes(at) ? "item blamed" : "item"));
+      row(name, items.match(/\S+/g) ?? [], (_, at) => (step.by.includes(at) ? "blamed" : "item"));
     }
   }
 }

@@ -19,6 +19,8 @@ class Panel {
     part(".name").textContent = trace.name;
     part(".description").textContent = trace.description;
     this.sentence = part(".sentence");
+    this.ending = document.createElement("b");
+    this.ending.textContent = `${trace.ending[0].toUpperCase()}${trace.ending.slice(1)}.`;
     this.counters = Object.entries(counts).map(([event, label]) => {
       const pair = part(".counts").appendChild(document.createElement("div"));
       pair.className = event;
@@ -35,9 +37,8 @@ class Panel {
     const { search, trace, sentence } = this;
     const step = search.steps[position - 1];
     const isOver = position === search.steps.length;
-    const ending = `${trace.ending[0].toUpperCase()}${trace.ending.slice(1)}.`;
-    sentence.textContent = step?.text ?? (isOver ? "" : "Nothing is placed yet.");
-    if (isOver) sentence.append(" ", Object.assign(document.createElement("b"), { textContent: ending }));
+    sentence.textContent = isOver && !hasMoved ? "" : step?.text ?? "Nothing is placed yet.";
+    if (isOver) sentence.append(" ", this.ending);
     sentence.dataset.event = isOver && trace.failed ? "failure" : step?.event ?? "";
     sentence.classList.toggle("is-waiting", !hasMoved && !isOver);
     if (position !== this.position) this.board.show(position);
@@ -48,6 +49,7 @@ class Panel {
 }
 
 const views = new Set(searches.flatMap((search) => search.views));
+document.body.dataset.solvers = traces.length > 3 ? "many" : traces.length > 1 ? "few" : "one";
 const panels = traces.map((trace, at) => new Panel(trace, searches[at], views));
 const [slider, speed] = [byId("slider"), byId("speed")];
 const leastRoom = Math.min(LEAVES_AT_FIRST, most((search) => search.leaves(search.steps.length)));
@@ -147,7 +149,8 @@ function redraw() {
 }
 
 slider.max = last;
-document.body.dataset.solvers = panels.length > 3 ? "many" : panels.length > 1 ? "few" : "one";
+byId("restored").hidden = ![...views].some((view) => view.marks && !view.masks.length);
+byId("blame").hidden = !searches.some((search) => search.steps.some((step) => step.by.length));
 const resizes = new ResizeObserver(redraw);
 panels.forEach((panel) => resizes.observe(panel.tree.canvas));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);

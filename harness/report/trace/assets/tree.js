@@ -22,7 +22,8 @@ class Tree {
     this.ink = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`)]));
     this.em = parseFloat(style.fontSize);
     [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
-    [canvas.width, canvas.height] = [this.width, this.height].map((size) => size * devicePixelRatio);
+    canvas.width = this.width * devicePixelRatio;
+    canvas.height = this.height * devicePixelRatio;
     this.pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(this.pen, { textBaseline: "middle", lineCap: "round", lineJoin: "round" });
     this.shown = "";
@@ -109,7 +110,8 @@ class Tree {
   drawDiamond(x, y, size) {
     const { pen } = this;
     pen.beginPath();
-    [[0, -1], [1, 0], [0, 1], [-1, 0]].forEach(([dx, dy]) => pen.lineTo(x + dx * size, y + dy * size));
+    const corners = [[x, y - size], [x + size, y], [x, y + size], [x - size, y]];
+    corners.forEach((corner) => pen.lineTo(...corner));
     pen.fillStyle = this.ink.solved;
     pen.fill();
   }
