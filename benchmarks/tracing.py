@@ -44,7 +44,8 @@ TIME_THE_LAST_STEPS = """() => {
 
 class WithoutWatch(ast.NodeTransformer):
     def visit_If(self, node: ast.If) -> ast.AST:
-        return ast.Pass() if ast.unparse(node.test) == "watch" else self.generic_visit(node)
+        is_for_watch = ast.unparse(node.test) in ("watch", "watch is not None")
+        return ast.Pass() if is_for_watch else self.generic_visit(node)
 
 
 def unwatchable(solver: Solver) -> Solver:

@@ -92,13 +92,21 @@ def test_saved_runs(shell):
     assert follow("saved-runs.md", shell).count(",ok,") == 10
 
 
+def test_tracing(shell):
+    output = follow("tracing.md", shell)
+    assert "mine.py: finished in 78 steps, with 2 solutions" in output
+    page = (ROOT / "docs" / "tracing.md").read_text()
+    (excerpt,) = re.findall(r"\n\n```\n((?s:.*?))```", page)
+    assert excerpt in output
+
+
 def test_commands(shell):
     follow("commands.md", shell)
     shell("python -m harness solve --n 8 --format dots > output.txt")
     shell("python -m harness compare --n 4 --solvers bitmask --save run.json")
     page = (ROOT / "docs" / "commands.md").read_text()
     examples = re.findall(r"^\| `(\w+)` \|.*\| `(\1 .*)` \|$", page, re.MULTILINE)
-    assert len(examples) == 9
+    assert len(examples) == 10
     for _, example in examples:
         assert shell(f"python -m harness {example}")
 

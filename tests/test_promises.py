@@ -60,6 +60,7 @@ FLAGS = {
     "solve": f"--solver --limit --unique --format board dots grid list json svg {PUZZLES}",
     "count": f"--solver --unique --checkpoint {PUZZLES} {LIMITS}",
     "check": f"--base --board --total --witness-timeout --memory {TASKS} {PUZZLES}",
+    "trace": f"--solvers --limit --format text json --html --timeout --memory {PUZZLES}",
     "list": "--load --format table json",
     "new": "FILE",
     "report": RUN_FORMATS,
@@ -85,6 +86,7 @@ VERIFICATION_FIELDS = {
     ("results", 0, "counterexample"): "n blocked placed",
 }
 LISTING_FIELDS = {(0,): "name available description tasks library builtin install problem"}
+STEP_FIELDS = "solver step event variable value why by view solution depth text"
 COLUMNS = {
     "compare --n 4 --solvers wrong.py": "puzzle n solver status count seconds cpu_seconds "
     "first_seconds peak_bytes diagonals confirmed_by digest host message diagnosis samples spread",
@@ -165,6 +167,13 @@ def test_json_fields(command, fields, wrong_solver):
     document = json.loads(cli(*command.split(), "--format", "json").stdout)
     for path, names in fields.items():
         assert set(names.split()) <= reduce(lambda part, key: part[key], path, document).keys()
+
+
+def test_the_fields_and_events_of_a_trace():
+    lines = cli("trace", "--n", 4, "--solvers", "array", "fc", "--format", "json").stdout
+    steps = list(map(json.loads, lines.splitlines()))
+    assert all(set(STEP_FIELDS.split()) <= step.keys() for step in steps)
+    assert {step["event"] for step in steps} == {"place", "reject", "prune", "undo", "solution"}
 
 
 def test_the_records_have_their_json_fields_as_attributes(wrong_solver):

@@ -40,13 +40,13 @@ class Bitmask:
                     (left | queen) >> 1,
                     (right | queen) << 1,
                 )
-                if watch:
+                if watch is not None:  # quicker than `if watch`, which shows in so short a loop
                     watch("place", row, queens[row], columns=down, left=down_left, right=down_right)
                 if row == last:
                     yield tuple(queens)
                 elif below := allowed[row + 1] & ~(down | down_left | down_right):
                     yield from extend(row + 1, below, down, down_left, down_right)
-                if watch:
+                if watch is not None:
                     watch("undo", row, queens[row], columns=columns, left=left, right=right)
 
         return extend(0, allowed[0], 0, 0, 0)

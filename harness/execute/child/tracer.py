@@ -109,8 +109,10 @@ class Tracer(Recorder):
         if name == "marks":
             size = sum(map(len, self._puzzle.bounds))
             if len(marks := _items(data, size)) != size:
-                raise _Nonsense(f"has {len(marks):,} marks, but a flat matrix has {size:,}")
-            return "".join("1" if _integer(mark) else "0" for mark in marks)
+                raise _Nonsense(
+                    f"has {counted(len(marks), 'mark')}, but a flat matrix has {size:,}"
+                )
+            return "".join("1" if mark else "0" for mark in marks)
         return list(map(_integer, _items(data))) if isinstance(data, Iterable) else _integer(data)
 
     def _write(self, step: Step) -> None:
