@@ -41,7 +41,7 @@ def trace(puzzle: Puzzle, solvers: list[str] | None, limit: int, session: Sessio
             if _can_trace(spec, puzzle, NO_WATCH * (answer.outcome.message == NO_WATCH)):
                 searches.append((spec, steps, answer))
     if not searches:
-        raise InputError(f"none of these solvers can be traced. {_alternatives(puzzle)}")
+        raise InputError(f"none of these can trace this puzzle. {_alternatives(puzzle)}")
     judge = Judge([answer for *_, answer in searches])
     return [_record(spec, steps, judge.verdict(answer)) for spec, steps, answer in searches]
 

@@ -72,7 +72,8 @@ class Replay:
         """The words for the step that was just taken, without full stops."""
         if step.variable is None:
             values = " ".join(map(str, step.solution or ()))
-            return [f"Solution {self._counts['solution']:,}" + f": {values}" * (not brief)]
+            is_on_show = brief and len(self.placed) == len(self.layout.names)
+            return [f"Solution {self._counts['solution']:,}" + f": {values}" * (not is_on_show)]
         name = self.layout.names[step.variable]
         subject = f"{name} = {step.value}"
         if self.layout.is_board:

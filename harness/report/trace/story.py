@@ -129,6 +129,10 @@ class _Painter:
         out = replay.marked() | replay.pruned | replay.rejected
         draw = self._squares if self.layout.is_board else self._values
         lines = ["  ".join(draw(replay, at, out) for at in row) for row in self.layout.rows]
+        if not self.layout.is_board:  # a variable that has a row to itself is named
+            names = [self.layout.names[first] * (not rest) for first, *rest in self.layout.rows]
+            margin = _width(f"{name} " for name in names if name)
+            lines = [name.ljust(margin) + line for name, line in zip(names, lines, strict=True)]
         lines += [f"{' '.join(bits)}  {name}" for name, bits in replay.masks()]
         lines += [f"{name} = {array}" for name, array in replay.arrays()]
         return lines if _width(lines) <= self.room else []

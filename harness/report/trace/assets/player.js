@@ -149,6 +149,7 @@ function redraw() {
 }
 
 slider.max = last;
+byId("blocked").hidden = puzzle.blocked.length === 0;
 byId("restored").hidden = ![...views].some((view) => view.marks && !view.masks.length);
 byId("blame").hidden = !searches.some((search) => search.steps.some((step) => step.by.length));
 const resizes = new ResizeObserver(redraw);
