@@ -24,10 +24,14 @@ SIGNATURES = {
     "harness:compare": "solvers=None, puzzles=None, *, n=None, block=(), place=(), diagonals=None, "
     "task='all', repeat=None, fresh=False, timeout=60, witness_timeout=60, memory=None, jobs=1, "
     "scheduler=None, save=None, resume=False, force=False, html=None, plot=None, observer=None, "
-    "problem=None",
+    "problem=None, seeds=None, up_to_symmetry=False, metric='time', baseline=None",
+    "harness:Run.plot": "self, metric=None",
+    "harness:Run.to_pandas": "self",
+    "harness:Run.shown_by": "self, metric=None, baseline=None",
+    "harness:Verification.to_pandas": "self",
     "harness:verify": "solvers, n=?, *, task=None, cases=200, seed=0, timeout=5, "
     "witness_timeout=60, memory=None, jobs=None, scheduler=None, observer=None, html=None, "
-    "problem=None",
+    "problem=None, up_to_symmetry=False",
     "harness:load_run": "path",
     "harness:Interrupted": "partial",
     "harness:CutShort": "message, partial",
@@ -54,11 +58,13 @@ ATTRIBUTES = {
 PUZZLES = "--problem --n --block --place --puzzles --diagonals"
 LIMITS = "--timeout --witness-timeout --memory --jobs --scheduler"
 TASKS = "--task all count first"
-RUN_FORMATS = "--format table markdown csv latex json --html --plot"
+RUN_FORMATS = "--format table markdown csv latex json --html --plot --metric --baseline"
 FLAGS = {
-    "compare": f"--solvers --repeat --fresh --save --resume --force {TASKS} {RUN_FORMATS} "
+    "compare": f"--seeds --up-to-symmetry "
+    f"--solvers --repeat --fresh --save --resume --force {TASKS} {RUN_FORMATS} "
     f"{PUZZLES} {LIMITS}",
-    "verify": f"--problem --n --cases --seed --format table csv json junit {TASKS} {LIMITS} --html",
+    "verify": "--up-to-symmetry "
+    f"--problem --n --cases --seed --format table csv json junit {TASKS} {LIMITS} --html",
     "solve": f"--solver --limit --unique --format board dots grid list json svg {PUZZLES}",
     "count": f"--solver --unique --checkpoint {PUZZLES} {LIMITS}",
     "check": f"--base --board --total --witness-timeout --memory {TASKS} {PUZZLES}",
@@ -70,15 +76,16 @@ FLAGS = {
 }
 
 RUN_FIELDS = {
-    (): "format problem task complete environment limits solvers puzzles results warnings",
+    (): "format problem task complete environment limits solvers puzzles results warnings "
+    "metric baseline up_to_symmetry",
     ("environment",): "harness python platform cpu cores memory_bytes host libraries command "
     "started",
-    ("limits",): "timeout witness_timeout memory jobs repeat fresh",
+    ("limits",): "timeout witness_timeout memory jobs repeat fresh seeds",
     ("solvers", "wrong.py"): "spec named version fingerprint startup_seconds notes",
     ("puzzles", "n=4"): "n blocked placed",
     ("results", 0): "puzzle n solver status count confirmed_by seconds samples peak_bytes digest "
     "stats message diagnosis evidence first_seconds cpu_seconds reference_seconds limit host "
-    "diagonals",
+    "diagonals seed kept classes",
     ("results", 0, "evidence"): "kind board marked",
 }
 VERIFICATION_FIELDS = {

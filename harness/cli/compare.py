@@ -19,12 +19,9 @@ from harness.results.status import Exit
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--solvers",
-        nargs="+",
-        action="extend",
-        metavar="SPEC",
-        help="names, files, folders, 'cmd:PROGRAM {n}' or all (default: those that suit the task)",
+    flags.add_solvers(
+        parser,
+        "names, files, folders, 'cmd:PROGRAM {n}' or all (default: those that suit the task)",
     )
     flags.add_task(parser, "all")
     parser.add_argument(

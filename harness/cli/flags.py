@@ -55,6 +55,10 @@ def read_puzzles(arguments: Namespace, session: "Session") -> list["NamedPuzzle"
     return gather_puzzles(session.problem, **puzzle_arguments(arguments))
 
 
+def add_solvers(parser: ArgumentParser, help: str) -> None:
+    parser.add_argument("--solvers", nargs="+", action="extend", metavar="SPEC", help=help)
+
+
 def add_task(parser: ArgumentParser, default: Task | None, explained: str | None = None) -> None:
     what = f"every solution, their number, or any one (default: {explained or default})"
     parser.add_argument("--task", choices=TASKS, default=default, help=what)

@@ -19,12 +19,9 @@ _STEPS_TO_READ, _STEPS_TO_KEEP = 200, 50_000
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--solvers",
-        nargs="+",
-        action="extend",
-        metavar="SPEC",
-        help="marks, array, bitmask, bt, fc, mac, your own, or all (default: marks, or else fc)",
+    flags.add_solvers(
+        parser,
+        "marks, array, bitmask, bt, fc, mac, your own, or all (default: marks, or else fc)",
     )
     parser.add_argument(
         "--format", choices=("text", "json"), help="(default: text, or only counts with --html)"

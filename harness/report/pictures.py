@@ -32,9 +32,8 @@ class Pictures:
         """`sparing` is the saved run, which no picture may replace."""
         pictures = cls(*(None if path is None else Path(path) for path in (plot, html)))
         _check_kinds(pictures.plot, pictures.html)
-        page = pictures.html
-        if page and page.suffix.lower() not in (".html", ".htm") and page.is_file():
-            raise InputError(f"--html would replace {page}, which is not a page: name a .html file")
+        if pictures.html:
+            spare_other_files(pictures.html)
         taken = {sparing.resolve()} if sparing else set()
         for path in filter(None, (pictures.plot, pictures.html)):
             if path.resolve() in taken:
@@ -54,6 +53,11 @@ class Pictures:
 
             with _writing(self.html):
                 write_page(record, self.html)
+
+
+def spare_other_files(page: Path) -> None:
+    if page.suffix.lower() not in (".html", ".htm") and page.is_file():
+        raise InputError(f"--html would replace {page}, which is not a page: name a .html file")
 
 
 def _check_kinds(plot: Path | None, html: Path | None) -> None:

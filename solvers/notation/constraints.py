@@ -9,11 +9,19 @@ _ADDED_NEGATIVE = re.compile(r"\+ (?:-(\d+)|\(-([\w\[\],]+)\))")
 
 def spell(constraint: Any) -> str:
     """`q[1] - 1 != q[2]`, where CPMpy prints `((q[1]) + -1) != (q[2])`."""
-    text = str(constraint)
-    if constraint.name in ("==", "!=", "<", "<=", ">", ">="):
+    text, name = str(constraint), getattr(constraint, "name", None)
+    if name in ("==", "!=", "<", "<=", ">", ">="):
         left, right = (f"({side})" if _is_logical(side) else side for side in constraint.args)
         text = f"{left} {constraint.name} {right}"
+    elif name in ("or", "and"):
+        parts = (f"({spell(a)})" if _is_compound(a) else spell(a) for a in constraint.args)
+        return f" {constraint.name} ".join(parts)
+    text = re.sub(r",(?! |[\d,]*\])", ", ", text)
     return _ADDED_NEGATIVE.sub(r"- \1\2", _BRACKETED_NAME.sub(r"\1", text))
+
+
+def _is_compound(part: Any) -> bool:
+    return getattr(part, "name", None) in ("or", "and", "->")
 
 
 def _is_logical(side: Any) -> bool:

@@ -5,7 +5,7 @@ checkpoint refers to them by position.
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
@@ -35,7 +35,7 @@ def split(puzzle: Puzzle) -> list[Part]:
     """At least one part. Their counts, each times its weight, add up to the puzzle's count."""
     n = puzzle.n
     if puzzle.instance:
-        return _by_first_variables(puzzle, puzzle.instance.bounds)
+        return _by_first_variables(puzzle)
     if puzzle.plain and centre_lines.SMALLEST_N <= n <= _LARGEST_BY_ORBITS:
         return list(_by_orbits(n))
     if n > _LARGEST or puzzle.free_rows <= _FEW_ROWS:
@@ -49,9 +49,9 @@ def split(puzzle: Puzzle) -> list[Part]:
     return parts or [Part(replace(puzzle, blocked=puzzle.blocked.union(top_row)), 1)]
 
 
-def _by_first_variables(puzzle: Puzzle, bounds: Sequence[range]) -> list[Part]:
+def _by_first_variables(puzzle: Puzzle) -> list[Part]:
     choices: list[list[Square]] = []
-    for variable, values in enumerate(bounds):
+    for variable, values in enumerate(puzzle.bounds):
         if prod(map(len, choices)) * len(values) > _MOST_PARTS_OF_A_MODEL:
             break
         choices.append([(variable, value) for value in values])

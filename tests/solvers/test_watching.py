@@ -116,3 +116,4 @@ def test_constraints_are_spelled_without_needless_brackets():
     assert spell(x[0] - x[1] < abs(x[2])) == "x[0] - x[1] < abs(x[2])"
     assert spell((x[0] + 1) % 3 == x[1]) == "(x[0] + 1) mod 3 == x[1]"
     assert spell((x[0] < 2) == b) == "(x[0] < 2) == b"
+    assert spell(b | ((x[0] < 2) & (x[1] > 0))) == "b or (x[0] < 2 and x[1] > 0)"

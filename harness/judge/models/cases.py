@@ -55,7 +55,7 @@ def _restricted(puzzle: Puzzle, solutions: Sequence[Solution], dice: Dice) -> Pu
     if is_planted:
         kept = list(enumerate(solutions[dice.below(len(solutions))]))
     else:
-        kept = [(at, own[dice.below(len(own))]) for at, own in enumerate(_bounds(puzzle))]
+        kept = [(at, own[dice.below(len(own))]) for at, own in enumerate(puzzle.bounds)]
     has_blocked, has_placed = ((True, False), (False, True), (True, True))[dice.below(3)]
     density = _DENSITIES[dice.below(len(_DENSITIES))] * has_blocked
     blocked = {pair for pair in _pairs(puzzle) if dice.random() < density}
@@ -65,7 +65,7 @@ def _restricted(puzzle: Puzzle, solutions: Sequence[Solution], dice: Dice) -> Pu
 
 
 def _edge_cases(puzzle: Puzzle, solutions: Sequence[Solution]) -> Iterator[Puzzle]:
-    bounds, everything = _bounds(puzzle), frozenset(_pairs(puzzle))
+    bounds, everything = puzzle.bounds, frozenset(_pairs(puzzle))
     whole = list(enumerate(solutions[-1] if solutions else (own[0] for own in bounds)))
     for variable, value in (whole[0], whole[-1]):
         pair, ends = frozenset([(variable, value)]), (bounds[variable][0], bounds[variable][-1])
@@ -79,9 +79,4 @@ def _edge_cases(puzzle: Puzzle, solutions: Sequence[Solution]) -> Iterator[Puzzl
 
 
 def _pairs(puzzle: Puzzle) -> Iterator[Square]:
-    return ((at, value) for at, own in enumerate(_bounds(puzzle)) for value in own[:_MOST_VALUES])
-
-
-def _bounds(puzzle: Puzzle) -> Sequence[range]:
-    assert puzzle.instance is not None
-    return puzzle.instance.bounds
+    return ((at, value) for at, own in enumerate(puzzle.bounds) for value in own[:_MOST_VALUES])

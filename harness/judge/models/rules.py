@@ -1,6 +1,5 @@
 """A model's own constraints, applied to solutions. Each is asked for its value, untranslated."""
 
-import re
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,6 +12,7 @@ from harness.judge.answer import Fault
 from harness.judge.boards import Boards
 from harness.results.run import Evidence
 from solvers.modelling.instance import Instance
+from solvers.notation.constraints import spell
 from solvers.puzzle import Puzzle, Square
 
 _LONGEST = 300
@@ -22,7 +22,7 @@ _REMEMBERED = 1 << 14
 class Rules:
     def __init__(self, puzzle: Puzzle) -> None:
         assert puzzle.instance is not None
-        self._puzzle, self._bounds = puzzle, puzzle.instance.bounds
+        self._puzzle, self._bounds = puzzle, puzzle.bounds
         self._names, self._constraints = constraints_of(puzzle.instance)
 
     def fault(self, solution: Sequence[int]) -> Fault | None:
@@ -86,9 +86,7 @@ class Constraint:
             return bool(argval(self._expression))
 
     def __str__(self) -> str:
-        """As CPMpy writes it, less the brackets that it puts round a lone variable."""
-        text = re.sub(r"(?<!\w)\((\w+(?:\[[\d,]+\])?)\)", r"\1", str(self._expression))
-        text = re.sub(r",(?! |[\d,]*\])", ", ", text)
+        text = spell(self._expression)
         return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from harness.report.pictures import spare_other_files
 from harness.report.trace.layout import Layout
 from harness.report.trace.record import COUNTS, Trace
 from harness.report.trace.replay import Replay
@@ -27,6 +28,7 @@ def check_page(puzzle: Puzzle, path: Path) -> None:
             f"--html draws up to {_MOST_PAIRS:,} squares or values, not {pairs:,}: "
             "use a smaller puzzle, or --format json"
         )
+    spare_other_files(path)
     check_writable(path)
 
 

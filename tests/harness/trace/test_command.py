@@ -151,6 +151,7 @@ def test_a_solver_that_hits_a_limit_is_shown_up_to_there(trace, flag, line, expe
         ("--n 4 --limit 0", "--limit must be a whole number"),
         ("--n 5000", "too large to trace"),
         ("--n 51 --html page.html", "--html draws up to 2,500"),
+        ("--n 4 --html mine.py", "would replace mine.py"),
         ("--n 4 --html nowhere/page.html", "there is no folder nowhere"),
     ],
 )
