@@ -25,9 +25,10 @@ from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
 from solvers.remainder import Remainder
 
-Read = Callable[[cp_model.CpSolverSolutionCallback], Solution | None]
-"""Takes the solution from a callback, unless it has been taken before."""
-
+Values = Callable[[int], int]
+"""A solution's value for the variable of some index. That is far quicker than an expression's."""
+Read = Callable[[Values], Solution | None]
+"""Takes the solution, unless it has been taken before."""
 
 MODELS = {"tuned": "booleans", "textbook": "integers"}
 """The encoding of each."""
@@ -87,7 +88,8 @@ class CpSat:
         if not name:
             model, read = _translated(*self.reformulation.model(puzzle), puzzle.width, order)
         elif remainder := Remainder.of(puzzle):
-            model, read = _for_queens(remainder, self.encoding or MODELS[name], order)
+            model = cp_model.CpModel()
+            read = ENCODINGS[self.encoding or MODELS[name]](model, remainder, order)
         else:
             return
         parameters: dict[str, Any] = {
@@ -104,7 +106,7 @@ class CpSat:
         def search(emit: Callable[[Solution], None]) -> None:
             class Report(cp_model.CpSolverSolutionCallback):
                 def on_solution_callback(self) -> None:
-                    if solution := read(self):
+                    if solution := read(self.SolutionIntegerValue):
                         emit(solution)
 
             status = solver.solve(model, Report())
@@ -149,22 +151,17 @@ def _translated(
     engine = cp.SolverLookup.get("ortools", model)
     own = engine.solver_vars(variables)
     _search_in_order(engine.ort_model, own, order)
+    indices = [variable.index for variable in own]
     has_helpers, seen = len(engine.ort_model.proto.variables) > len(own), set()
 
-    def read(found: cp_model.CpSolverSolutionCallback) -> Solution | None:
-        if (values := tuple(map(found.value, own))) in seen:
+    def read(value_of: Values) -> Solution | None:
+        if (values := tuple(map(value_of, indices))) in seen:
             return None
         if has_helpers:
             seen.add(values)
         return values[:width]
 
     return engine.ort_model, read
-
-
-def _for_queens(remainder: Remainder, encoding: str, order: str) -> tuple[cp_model.CpModel, Read]:
-    model, rows, board = cp_model.CpModel(), remainder.options, remainder.board
-    columns = ENCODINGS[encoding](model, remainder, order)
-    return model, lambda found: board(zip(rows, map(found.value, columns), strict=True))
 
 
 def _search_in_order(model: cp_model.CpModel, variables: Sequence[Any], order: str) -> None:
@@ -176,9 +173,7 @@ def _search_in_order(model: cp_model.CpModel, variables: Sequence[Any], order: s
         model.add_decision_strategy(variables, choice, cp_model.SELECT_MIN_VALUE)
 
 
-def integers(
-    model: cp_model.CpModel, remainder: Remainder, order: str
-) -> list[cp_model.LinearExpr]:
+def integers(model: cp_model.CpModel, remainder: Remainder, order: str) -> Read:
     """An integer per row; the columns, the sums and the differences are all different."""
     queens = {
         row: model.new_int_var_from_domain(cp_model.Domain.from_values(columns), f"row {row}")
@@ -187,12 +182,11 @@ def integers(
     for slope in (-1, 0, 1):
         model.add_all_different(queen + slope * row for row, queen in queens.items())
     _search_in_order(model, list(queens.values()), order)
-    return [queens[row] for row in remainder.options]
+    indices = [queen.index for queen in queens.values()]
+    return lambda value_of: remainder.board(zip(queens, map(value_of, indices), strict=True))
 
 
-def booleans(
-    model: cp_model.CpModel, remainder: Remainder, order: str
-) -> list[cp_model.LinearExpr]:
+def booleans(model: cp_model.CpModel, remainder: Remainder, order: str) -> Read:
     """A Boolean per open square, and no helper variable, which could repeat a solution."""
     if order == "fewest":
         raise Unsupported("order=fewest needs encoding=integers")
@@ -204,11 +198,11 @@ def booleans(
     if order != "auto":
         squares = [queen[square] for square in (sorted(queen) if order == "static" else queen)]
         model.add_decision_strategy(squares, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
-    return [
-        cp_model.LinearExpr.weighted_sum([queen[row, column] for column in columns], columns)
-        for row, columns in remainder.options.items()
-    ]
+    square_of = {variable.index: square for square, variable in queen.items()}
+    rows = [[queen[row, c].index for c in columns] for row, columns in remainder.options.items()]
+    return lambda value_of: remainder.board(
+        [square_of[next(filter(value_of, row))] for row in rows]
+    )
 
 
 ENCODINGS = {"booleans": booleans, "integers": integers}
-"""Each returns, for every free row, an expression for its queen's column."""

@@ -140,25 +140,26 @@ class _NoAttacks(constraint.Constraint):  # type: ignore[misc]
     """Hides what the newest queen attacks. Older queens hid theirs when they were placed."""
 
     def __init__(self, rows: list[int], stats: dict[str, int]) -> None:
-        self.stats, stats["nodes"] = stats, 0
-        self.gaps = [[(other, rows[other] - row) for other in range(len(rows))] for row in rows]
+        self.rows, self.stats, stats["nodes"] = rows, stats, 0
 
-    def preProcess(self, *_: Any) -> None:
+    def preProcess(self, _: Any, domains: Any, *__: Any) -> None:
         """The inherited one would try the values of a lone variable as if they were placed."""
+        for variable, domain in domains.items():
+            domain.row = self.rows[variable]
 
-    def __call__(self, _: Any, domains: Any, assignments: Any, forwardcheck: Any = False) -> bool:
+    def __call__(self, _: Any, __: Any, assignments: Any, forwardcheck: Any = ()) -> bool:
+        """The newest comes last, and `forwardcheck` is the open domains: tests pin both."""
         self.stats["nodes"] += 1
-        newest = next(reversed(assignments))  # undocumented, so a test pins it
-        column = assignments[newest]
-        for other, gap in self.gaps[newest]:
-            if other not in assignments:
-                domain = domains[other]
-                if column in domain:
-                    domain.hideValue(column)
-                if column - gap in domain:
-                    domain.hideValue(column - gap)
-                if column + gap in domain:
-                    domain.hideValue(column + gap)
-                if not domain:
-                    return False
+        newest = next(reversed(assignments))
+        row, column = self.rows[newest], assignments[newest]
+        for domain in forwardcheck:
+            gap = domain.row - row
+            if column in domain:
+                domain.hideValue(column)
+            if column - gap in domain:
+                domain.hideValue(column - gap)
+            if column + gap in domain:
+                domain.hideValue(column + gap)
+            if not domain:
+                return False
         return True

@@ -28,11 +28,11 @@ class Array:
         last = puzzle.n - 1
         queens: list[int] = []
 
-        def extend(row: int) -> Iterator[Solution]:
+        def extend(row: int, unused: list[int]) -> Iterator[Solution]:
             if watch:
                 for column in sorted(options[row].intersection(queens)):
                     watch("reject", row, column, *_clash(queens, column, column))
-            for column in sorted(options[row].difference(queens)):  # not the same column
+            for column in filter(options[row].__contains__, unused):  # not the same column
                 # Walk down from the top row, following the column that has this square's sum
                 # and the one that has its difference.
                 same_sum, same_difference = column + row, column - row
@@ -51,12 +51,13 @@ class Array:
                     if row == last:
                         yield tuple(queens)
                     else:
-                        yield from extend(row + 1)
+                        (others := unused.copy()).remove(column)
+                        yield from extend(row + 1, others)
                     queens.pop()
                     if watch:
                         watch("undo", row, column, queens=queens)
 
-        return extend(0)
+        return extend(0, list(range(puzzle.n)))
 
 
 def _clash(queens: list[int], column: int, queen: int) -> tuple[str, list[int]]:

@@ -14,7 +14,8 @@ from solvers.puzzle import Puzzle
 from solvers.registry import require_supported
 from solvers.steps import Watch
 
-DIRECTIONS = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
+DIRECTIONS = [(0, 1), (1, -1), (1, 0), (1, 1)]
+"""With its opposite, each makes one line through a queen."""
 OPEN, MARKED = 0, 1
 
 
@@ -30,13 +31,13 @@ class Marks:
         stats = self.stats = {"nodes": 0}
         n = puzzle.n
         queens = [0] * n
-        # The matrix lies flat, row after row, so that a copy or a whole ray is a single slice.
+        # The matrix lies flat, row after row, so that a copy or a whole line is a single slice.
         matrix = bytearray([MARKED]) * (n * n)
-        rays = {}
+        lines = {}
         for row in range(n):
             for column in puzzle.columns(row):
                 matrix[row * n + column] = OPEN
-                rays[row * n + column] = _rays(row, column, n)
+                lines[row * n + column] = _lines(row, column, n)
 
         def extend(row: int) -> Iterator[Solution]:
             start, end = row * n, row * n + n
@@ -45,8 +46,8 @@ class Marks:
             while square >= 0:
                 stats["nodes"] += 1
                 queens[row] = square - start
-                for ray, marks in rays[square]:
-                    matrix[ray] = marks
+                for line, marks in lines[square]:
+                    matrix[line] = marks
                 if watch:
                     watch("place", row, queens[row], marks=matrix)
                 if row == n - 1:
@@ -61,15 +62,17 @@ class Marks:
         return extend(0)
 
 
-def _rays(row: int, column: int, n: int) -> list[tuple[slice, bytearray]]:
-    """For each direction, the squares from a queen to the edge, and the marks to write there."""
-    rays = []
+def _lines(row: int, column: int, n: int) -> list[tuple[slice, bytearray]]:
+    """Each line through a queen, from edge to edge, and the marks to write: all but her own."""
+
+    def reach(down: int, right: int) -> int:
+        room = {-1: row, 0: n, 1: n - 1 - row}[down], {-1: column, 0: n, 1: n - 1 - column}[right]
+        return min(room)
+
+    lines, square = [], row * n + column
     for down, right in DIRECTIONS:
-        length = min(
-            {-1: row, 0: n, 1: n - 1 - row}[down], {-1: column, 0: n, 1: n - 1 - column}[right]
-        )
-        if length:
-            square, step = row * n + column, down * n + right
-            low, high = sorted((square + step, square + step * length))
-            rays.append((slice(low, high + 1, abs(step)), bytearray([MARKED]) * length))
-    return rays
+        step, before, after = down * n + right, reach(-down, -right), reach(down, right)
+        if before or after:
+            marks = bytearray([MARKED] * before + [OPEN] + [MARKED] * after)
+            lines.append((slice(square - before * step, square + after * step + 1, step), marks))
+    return lines

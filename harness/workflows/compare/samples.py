@@ -11,7 +11,7 @@ from harness.results.status import Status
 from harness.session.loaded_solver import LoadedSolver
 from solvers.notation.puzzle_files import NamedPuzzle
 
-_BUDGET_SECONDS = 0.3
+_BUDGET_SECONDS = 0.2
 _MOST_SAMPLES = 7
 _WARM_UP_MATTERS_BELOW = 0.05
 _ONE_OFF_WORK_UP_TO = 5.0
