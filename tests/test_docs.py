@@ -66,7 +66,7 @@ def follow(page, shell):
             shell.write(title, code)
         elif language == "console":
             output += _as_shown(code, shell)
-        else:
+        elif language in ("sh", "python"):  # what is marked bash needs the network
             output += shell(code if language == "sh" else f"python -c {shlex.quote(code)}")
     return output
 
@@ -116,6 +116,10 @@ def test_adding_a_built_in_problem(tmp_path):
 
 def test_saved_runs(shell):
     assert follow("saved-runs.md", shell).count(",ok,") == 10
+
+
+def test_experiments(shell):
+    assert follow("experiments.md", shell).count("Passed") == 4
 
 
 def test_tracing(shell):

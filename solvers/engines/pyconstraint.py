@@ -137,7 +137,7 @@ def _apart(gap: int) -> Callable[[int, int], bool]:
 
 
 class _NoAttacks(constraint.Constraint):  # type: ignore[misc]
-    """Hides what the newest queen attacks. Older queens hid theirs when they were placed."""
+    """Hides what the newest queen attacks, and then any queen that this leaves with one square."""
 
     def __init__(self, rows: list[int], stats: dict[str, int]) -> None:
         self.rows, self.stats, stats["nodes"] = rows, stats, 0
@@ -151,15 +151,21 @@ class _NoAttacks(constraint.Constraint):  # type: ignore[misc]
         """The newest comes last, and `forwardcheck` is the open domains: tests pin both."""
         self.stats["nodes"] += 1
         newest = next(reversed(assignments))
-        row, column = self.rows[newest], assignments[newest]
-        for domain in forwardcheck:
-            gap = domain.row - row
-            if column in domain:
-                domain.hideValue(column)
-            if column - gap in domain:
-                domain.hideValue(column - gap)
-            if column + gap in domain:
-                domain.hideValue(column + gap)
-            if not domain:
-                return False
+        queens = [(self.rows[newest], assignments[newest])]
+        for row, column in queens:
+            for domain in forwardcheck:
+                if not (gap := domain.row - row):
+                    continue
+                had_a_choice = len(domain) > 1
+                if column in domain:
+                    domain.hideValue(column)
+                if column - gap in domain:
+                    domain.hideValue(column - gap)
+                if column + gap in domain:
+                    domain.hideValue(column + gap)
+                if len(domain) < 2:
+                    if not domain:
+                        return False
+                    if had_a_choice:
+                        queens.append((domain.row, domain[0]))
         return True

@@ -25,14 +25,15 @@ class Array:
         watch = self.watch
         stats = self.stats = {"nodes": 0}
         options = [set(puzzle.columns(row)) for row in range(puzzle.n)]
-        last = puzzle.n - 1
+        is_plain, last = puzzle.plain, puzzle.n - 1
         queens: list[int] = []
 
         def extend(row: int, unused: list[int]) -> Iterator[Solution]:
+            """Trying only the `unused` columns is the check for the same column."""
             if watch:
                 for column in sorted(options[row].intersection(queens)):
                     watch("reject", row, column, *_clash(queens, column, column))
-            for column in filter(options[row].__contains__, unused):  # not the same column
+            for column in unused if is_plain else filter(options[row].__contains__, unused):
                 # Walk down from the top row, following the column that has this square's sum
                 # and the one that has its difference.
                 same_sum, same_difference = column + row, column - row
