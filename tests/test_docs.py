@@ -33,9 +33,7 @@ def shell(tmp_path):
         f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"
     )
     offline = {"PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}  # pip reads 0 as "flag given"
-    environment = (
-        os.environ | offline | {"COLUMNS": "100", "PATH": f"{home / 'bin'}:{os.environ['PATH']}"}
-    )
+    environment = os.environ | offline | {"PATH": f"{home / 'bin'}:{os.environ['PATH']}"}
 
     def run(script):
         command = ["bash", "-eo", "pipefail", "-c", script]

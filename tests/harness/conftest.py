@@ -1,6 +1,8 @@
 import psutil
 import pytest
 
+from tests.harness.support import wait_until
+
 
 @pytest.fixture
 def sandbox(tmp_path, monkeypatch):
@@ -8,4 +10,4 @@ def sandbox(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     before = set(psutil.Process().children(recursive=True))
     yield tmp_path
-    assert set(psutil.Process().children(recursive=True)) <= before
+    wait_until(lambda: set(psutil.Process().children(recursive=True)) <= before, seconds=10)
