@@ -116,6 +116,10 @@ def test_saved_runs(shell):
     assert follow("saved-runs.md", shell).count(",ok,") == 10
 
 
+def test_reports(shell):
+    assert "No regression in 8 matched results" in follow("reports.md", shell)
+
+
 def test_experiments(shell):
     assert follow("experiments.md", shell).count("Passed") == 4
 
@@ -171,3 +175,11 @@ def test_installed_plug_ins_are_listed_and_compared_and_a_broken_one_harms_nothi
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_sections_lead_to_a_heading(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text()):
+        text = (page.parent / file if file else page).read_text()
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
