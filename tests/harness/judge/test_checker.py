@@ -7,10 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.judge.boards import BoardSet, Coding
-from harness.judge.checker import Checker
+from harness.judge.checker import Checker, listing_bytes
 from harness.judge.published import published_classes, published_solutions
 from harness.judge.queens.rules import Rules
 from harness.results.outcome import Outcome
+from harness.results.status import Status
 from solvers import Puzzle, get
 from tests.harness.support import brute_force, is_solution
 
@@ -136,3 +137,26 @@ def test_published_counts_are_for_plain_boards_only():
     assert published_solutions(Puzzle(27)) == 234_907_967_154_122_528
     assert published_solutions(Puzzle(28)) is None
     assert published_solutions(Puzzle(8, blocked=[(0, 0)])) is None
+
+
+def test_the_first_fault_is_the_one_that_stands():
+    checker = Checker(Puzzle(4), PLENTY)
+    checker.take(np.array([(0, 0, 0, 0), (1, 3, 0, 2), (1, 3, 0, 2)]))
+    fault = checker.answer("all", Outcome(Status.WRONG, message="a later board is short")).fault
+    assert fault.message.startswith("board 1 is invalid")
+
+
+def test_a_malformed_board_that_the_worker_saw_is_a_fault():
+    outcome = Outcome(Status.WRONG, message="a board is short")
+    assert Checker(Puzzle(4), PLENTY).answer("all", outcome).fault.message == "a board is short"
+
+
+def test_an_early_duplicate_ends_the_stream_at_once():
+    checker, boards = Checker(Puzzle(8), PLENTY), np.array(brute_force(Puzzle(8)))
+    assert checker.take(boards[:20])
+    assert not checker.take(boards[:1])
+
+
+def test_only_a_published_count_tells_the_room_that_a_listing_needs():
+    assert listing_bytes(Puzzle(8)) == 92 * 8 * 2
+    assert listing_bytes(Puzzle(8, blocked=[(0, 0)])) == 0

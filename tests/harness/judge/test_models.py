@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 from itertools import product
 
+import cpmpy as cp
 import numpy as np
 import pytest
 
@@ -29,6 +30,17 @@ def test_both_forms_of_the_rules_agree_with_the_definition_on_every_tuple(seed):
         expected = [each in right for each in tuples]
         assert rules.valid(np.array(tuples)).tolist() == expected
         assert [rules.fault(each) is None for each in tuples] == expected
+
+
+@pytest.mark.parametrize("constant", [True, False])
+def test_a_constraint_on_no_variable_holds_for_every_solution_or_for_none(constant):
+    def problem(n):
+        x = cp.intvar(0, 1, shape=n, name="x")
+        return cp.Model(x[0] == 0, cp.BoolVal(constant)), x
+
+    rules = Rules(Puzzle(2, problem=problem))
+    assert rules.valid(np.array([(0, 1), (1, 1)])).tolist() == [constant, False]
+    assert rules.valid(np.array([(1, 1)])).tolist() == [False]
 
 
 def test_a_fault_names_the_constraint_and_marks_its_variables():

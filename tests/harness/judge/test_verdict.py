@@ -89,6 +89,12 @@ CASES = {
         [blocked(count=1), blocked(EIGHT[:1], task="first", by="cpsat")],
         "unconfirmed ok",
     ),
+    "a found board disputes no count": (
+        BLOCKED,
+        [blocked(count=8), blocked(EIGHT[:1], task="first", by="cpsat")],
+        "unconfirmed ok",
+    ),
+    "a listing cut short is not wrong": (PLAIN, [plain(TEN[:3], cut_short=True)], "gave-up"),
     "a published count refutes none": (PLAIN, [plain(task="first")], "wrong"),
     "none needs a witness": (HOPELESS, [hopeless(task="first")], "unconfirmed"),
     "none with a witness": (
@@ -110,6 +116,62 @@ CASES = {
 def test_verdicts(puzzle, answers, expected):
     judge = Judge(answers)
     assert [judge.verdict(each).status for each in answers] == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("answers", "message"),
+    [
+        ([plain(TEN[1:])], "listed 9 solutions, but there are 10 (OEIS A000170)"),
+        ([plain(count=0)], "counted 0, but there are 10 (OEIS A000170)"),
+        ([plain(), plain(TEN)], "found no solution, but there are 10 (OEIS A000170)"),
+        (
+            [plain(TEN[:1]), plain(TEN[:2], **STOPPED)],
+            "listed 1 solution, but there are 10 (OEIS A000170): 9 are missing",
+        ),
+        (
+            [replace(plain(TEN[:2]), classes=1)],
+            "listed boards of 1 class, but there are 2 (OEIS A002562)",
+        ),
+        (
+            [blocked(count=9), blocked(count=8, by="simd")],
+            "counted 9, but simd has 8, and no listing settles it",
+        ),
+        (
+            [blocked(count=9), blocked(count=8)],
+            "counted 9, but another answer has 8, and no listing settles it",
+        ),
+    ],
+)
+def test_a_message_sets_the_claim_against_the_truth(answers, message):
+    assert Judge(answers).verdict(answers[0]).message == message
+
+
+@pytest.mark.parametrize(
+    ("answers", "known"),
+    [
+        ([plain(TEN, **STOPPED)], True),
+        ([plain(TEN[1:])], False),
+        ([blocked(EIGHT, by="bitmask")], True),
+        ([blocked(EIGHT), blocked(count=8, by="simd")], False),
+        ([hopeless(count=0, by="simd")], True),
+    ],
+)
+def test_every_solution_is_known_by_a_published_count_or_a_witnesses_listing(answers, known):
+    assert Judge(answers).all_known is known
+
+
+def test_only_an_open_verdict_blames_a_slow_witness():
+    answers = [blocked(count=8), blocked([(0,) * 5]), blocked(EIGHT[:1], task="first")]
+    judge = Judge(answers, [blocked(by="simd", **STOPPED)])
+    blamed = ["--witness-timeout" in judge.verdict(each).message for each in answers]
+    assert blamed == [True, False, False]
+
+
+def test_boards_that_are_missing_give_no_clue_up_to_symmetry():
+    short, invalid = plain(TEN[:1]), plain([(0, 1, 2, 3, 4)])
+    answers = [short, replace(short, classes=1), replace(invalid, classes=0), plain(TEN)]
+    judge = Judge(answers)
+    assert [bool(judge.verdict(each).clues) for each in answers] == [True, False, True, False]
 
 
 @pytest.mark.parametrize(("n", "expected"), [(3, "ok"), (4, "wrong")])
