@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import partial
 from inspect import Parameter
-from types import CodeType, ModuleType, SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any, Literal
 
 from solvers.loading.spec import parameters
+from solvers.modelling.source import names_in
 
 Takes = Literal["puzzle", "n", "something", "nothing"]
 PROTOCOL_METHODS = ("solve", "arrays", "count", "first")
@@ -360,12 +361,8 @@ def _methods_used(candidate: Candidate) -> set[str]:
 
 
 def _names_used(function: Any) -> set[str]:
-    code = function if isinstance(function, CodeType) else None
-    code = code or getattr(inspect.unwrap(function), "__code__", None)
-    if code is None:
-        return set()
-    nested = (_names_used(inner) for inner in code.co_consts if isinstance(inner, CodeType))
-    return set(code.co_names).union(*nested)
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return names_in(code) if code else set()
 
 
 def _needs_arguments(solver_class: type) -> bool:

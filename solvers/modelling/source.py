@@ -181,7 +181,7 @@ def _could_be_a_problem(function: Any) -> bool:
 
 def _makes_a_model(function: Any, seen: set[Any]) -> bool:
     seen.add(function)
-    names = _names_in(function.__code__)
+    names = names_in(function.__code__)
     called = (function.__globals__.get(name) for name in names)
     return "Model" in names or any(
         inspect.isfunction(each)
@@ -192,6 +192,7 @@ def _makes_a_model(function: Any, seen: set[Any]) -> bool:
     )
 
 
-def _names_in(code: CodeType) -> set[str]:
-    inner = (_names_in(each) for each in code.co_consts if isinstance(each, CodeType))
+def names_in(code: CodeType) -> set[str]:
+    """The globals and attributes that it, or any function inside it, mentions."""
+    inner = (names_in(each) for each in code.co_consts if isinstance(each, CodeType))
     return set(code.co_names).union(*inner)

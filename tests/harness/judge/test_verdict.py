@@ -108,6 +108,12 @@ CASES = {
         [blocked(count=8), blocked(task="count", silent=True)],
         "unconfirmed unconfirmed",
     ),
+    "chatter beside boards excuses nothing": (PLAIN, [plain(TEN[1:], chatter="hello")], "wrong"),
+    "a witness's silence confirms nothing": (
+        HOPELESS,
+        [hopeless(), replace(hopeless(by="bitmask", silent=True), silence_means_none=True)],
+        "unconfirmed unconfirmed",
+    ),
     "chatter is no answer": (PLAIN, [plain(silent=True, chatter="hello")], "error"),
 }
 
@@ -127,6 +133,10 @@ def test_verdicts(puzzle, answers, expected):
         (
             [plain(TEN[:1]), plain(TEN[:2], **STOPPED)],
             "listed 1 solution, but there are 10 (OEIS A000170): 9 are missing",
+        ),
+        (
+            [blocked(EIGHT[1:]), blocked(EIGHT)],
+            "listed 7 solutions, but 8 valid boards were found: 1 is missing",
         ),
         (
             [replace(plain(TEN[:2]), classes=1)],
@@ -165,6 +175,8 @@ def test_only_an_open_verdict_blames_a_slow_witness():
     judge = Judge(answers, [blocked(by="simd", **STOPPED)])
     blamed = ["--witness-timeout" in judge.verdict(each).message for each in answers]
     assert blamed == [True, False, False]
+    crashed = Judge(answers, [blocked(by="simd", stopped=Status.ERROR)])
+    assert "--witness-timeout" not in crashed.verdict(answers[0]).message
 
 
 def test_boards_that_are_missing_give_no_clue_up_to_symmetry():
