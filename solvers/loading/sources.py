@@ -130,14 +130,21 @@ def python_source(path: Path) -> str:
 
 def files_named(words: Iterable[str], files: Iterable[Path]) -> set[Path]:
     """The files among `words`, and all that they or `files` name by a path, directly or not."""
-    waiting, found = [*files_among(words).values(), *files], set()
+    waiting, searched = [*files_among(words).values(), *files], set()
+    unsearched: set[Path] = set()
     while waiting:
-        if (file := waiting.pop()) not in found:
-            found.add(file)
-            for path in set(_PATH.findall(small_source(file))):
-                waiting += files_among([path, str(file.parent / path)]).values()
+        if (file := waiting.pop()) not in searched:
+            searched.add(file)
+            text = small_source(file)
+            for path in set(_PATH.findall(text)):
+                named = files_among([path, str(file.parent / path)]).values()
+                # A compiled file names the system's loader, which leads to every library there is.
+                if Path(path).is_absolute() and "\0" in text:
+                    unsearched.update(named)
+                else:
+                    waiting += named
             waiting += _imported_files(file, file.parent)
-    return found
+    return searched | unsearched
 
 
 def small_source(path: Path) -> str:

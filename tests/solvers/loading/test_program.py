@@ -12,6 +12,7 @@ from solvers import Puzzle, Unsupported
 from solvers.answers.reading import Malformed, Reply, Unreadable
 from solvers.loading import load
 from solvers.loading.parsing import parse_spec
+from solvers.loading.sources import files_named
 from tests.solvers.driving import Basket, ask, save, studied
 from tests.solvers.printouts import solutions
 
@@ -65,6 +66,17 @@ def is_gone(pid):
             return True
         time.sleep(0.05)
     return False
+
+
+@pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")
+def test_an_executable_is_made_of_the_data_that_it_names_and_not_of_the_whole_system(tmp_path):
+    near, far = tmp_path / "near.txt", tmp_path / "far.txt"
+    near.touch()
+    far.touch()
+    source = f'const char *data[] = {{"near.txt", "{far}"}}; int main() {{}}'
+    subprocess.run(["gcc", "-xc", "-"], input=source, text=True, cwd=tmp_path, check=True)
+    files = files_named([], [tmp_path / "a.out"])
+    assert {near, far} <= files and len(files) < 6
 
 
 @pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")
