@@ -4,15 +4,16 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from importlib import import_module
 from itertools import count
 
+import psutil
 import pytest
 
 from solvers import GaveUp, Puzzle, Unsupported, get
 from solvers.background import BATCH, pull
 from solvers.registry import BUILTINS
+from tests.harness.support import wait_until
 
 ENGINES = ["cpsat", "pyconstraint", "pysat", "clingo", "choco"]
 
@@ -77,7 +78,9 @@ def test_ctrl_c_interrupts_a_search_and_is_not_an_answer(name):
     ) as process:
         try:
             assert process.stdout.readline() == "ready\n"
-            time.sleep(1)
+            cpu = psutil.Process(process.pid).cpu_times
+            ready = cpu().user
+            wait_until(lambda: cpu().user > ready + 0.5)  # so that it is deep in the search
             process.send_signal(signal.SIGINT)
             output, errors = process.communicate(timeout=60)
         finally:
@@ -99,17 +102,14 @@ class TestBackground:
         assert taken == list(range(3 * BATCH + 1))
 
     def test_the_search_waits_for_the_consumer(self):
-        stopped, numbers = threading.Event(), count()
+        emitted = []
 
         def search(emit):
-            while not stopped.is_set():
-                emit(next(numbers))
+            for number in range(20 * BATCH):
+                emitted.append(number)
+                emit(number)
 
-        items = pull(search, stopped.set)
-        next(items)
-        time.sleep(0.1)
-        items.close()
-        assert next(numbers) <= BATCH + 2
+        assert max(emitted[-1] - number for number in pull(search, lambda: None)) <= 2 * BATCH
 
     def test_a_lone_item_arrives_while_the_search_goes_on(self):
         stopped = threading.Event()

@@ -135,3 +135,14 @@ def test_records_with_named_fields_are_read():
 
 def test_a_grid_may_be_flattened():
     assert_read_at_every_size(lambda n: "".join("".join(rows(b)) + "\n" for b in solutions(n)))
+
+
+def test_a_lone_run_of_digits_under_an_unknown_label_is_no_board():
+    boards, printout = read("Kennung 13524\nTotal: 10\n", 5, "count")
+    assert (boards, printout.reply) == ([], Reply(count=10))
+
+
+def test_semicolons_alone_do_not_call_for_minizincs_closing_line():
+    text = "".join(f"q = {list(board)};\n" for board in solutions(5))
+    boards, printout = read(text, 5)
+    assert boards == solutions(5) and not printout.reply.cut_short

@@ -8,7 +8,7 @@ import pytest
 from solvers.answers.learning import learn
 from solvers.answers.reading import PROBES, Malformed, Reading, Unreadable
 from solvers.answers.survey import Sample
-from tests.solvers.printouts import COUNTS, read, solutions
+from tests.solvers.printouts import COUNTS, read, solutions, write
 
 SIZES = (*PROBES, 8)
 WORDS = ["Solution", "Lösung", "Решение", "解", "Tablero", "حل", "Answer no."]
@@ -107,3 +107,21 @@ def test_a_generated_layout_is_read_and_no_spoilt_form_of_it_passes(seed):
             return spoil(boards) if n in sizes else (boards, len(boards))
 
         assert not passes(layout, at_some_sizes), f"{name} at {sizes}\n{shown}"
+
+
+def test_a_size_is_fixed_if_it_explains_more_than_the_sizes_that_were_asked_for():
+    text = write("columns", solutions(6))
+    assert learn([Sample(n, text) for n in PROBES], Reading(), COUNTS).reading.size == 6
+
+
+def test_solutions_that_look_just_like_tries_are_refused():
+    def steps(board):
+        rows = range(1, len(board) + 1)
+        return "".join(grid(board[:placed], len(board)) for placed in rows)
+
+    def grid(columns, n):
+        rows = [" ".join(".Q"[c == column] for c in range(n)) for column in columns]
+        return "\n".join([*rows, *[" ".join("." * n)] * (n - len(columns))]) + "\n\n"
+
+    samples = [Sample(n, "".join(map(steps, solutions(n)))) for n in PROBES]
+    assert "cannot be told from its tries" in learn(samples, Reading(), COUNTS).reading.refusal

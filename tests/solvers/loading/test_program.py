@@ -13,6 +13,7 @@ from solvers.answers.reading import Malformed, Reply, Unreadable
 from solvers.loading import load
 from solvers.loading.parsing import parse_spec
 from solvers.loading.sources import files_named
+from tests.harness.support import alive, wait_until
 from tests.solvers.driving import Basket, ask, save, studied
 from tests.solvers.printouts import solutions
 
@@ -55,17 +56,6 @@ def shell(script):
     """A right program, but for what it does at n=4."""
     right = f"{sys.executable} -m harness solve --format list --n $0"
     return program(f"sh -c {shlex.quote(f'if [ $0 = 4 ]; then {script}; else {right}; fi')} {{n}}")
-
-
-def is_gone(pid):
-    for _ in range(200):
-        try:
-            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
-                return True
-        except psutil.NoSuchProcess:
-            return True
-        time.sleep(0.05)
-    return False
 
 
 @pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")
@@ -159,7 +149,7 @@ def test_a_bad_board_is_reported_without_waiting_for_the_end(then):
 def test_the_first_board_ends_the_program_and_its_children(tmp_path):
     driver = shell(f"sleep 600 & echo $! > {tmp_path}/child; echo 1 3 0 2; wait")
     assert ask(driver, "first", 4)[0] == [(1, 3, 0, 2)]
-    assert is_gone(int((tmp_path / "child").read_text()))
+    wait_until(lambda: not alive((tmp_path / "child").read_text()), seconds=10)
 
 
 def test_it_is_frozen_while_its_output_is_read(tmp_path):
