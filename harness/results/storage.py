@@ -29,11 +29,6 @@ def encode(record: msgspec.Struct) -> bytes:
         return re.sub("[\ud800-\udfff]", lambda byte: rf"\\u{ord(byte[0]):x}", text).encode()
 
 
-def as_saved(name: str) -> str:
-    """A name as it will read after saving, so that a resumed run knows it again."""
-    return name.encode(errors="backslashreplace").decode()
-
-
 def save(record: msgspec.Struct, path: Path) -> None:
     """Replace the file in one step, so that a kill or a full disk leaves the old one as it was."""
     target = path.resolve()

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from harness.results.storage import as_saved
 from harness.session.problem import Problem
 from solvers.errors import InputError
+from solvers.notation.decoding import as_saved
 from solvers.notation.puzzle_files import NamedPuzzle, read_puzzles
 from solvers.puzzle import MAX_N, Puzzle, Square
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 
-from harness.results.storage import as_saved
 from harness.session.puzzle_args import names_files
 from solvers.advice import compared_by_default, suited
 from solvers.errors import InputError
 from solvers.loading.kinds import PythonObject
 from solvers.loading.parsing import parse_spec, split_specs, sweep
 from solvers.loading.spec import Spec
+from solvers.notation.decoding import as_saved
 from solvers.notation.puzzle_files import NamedPuzzle
 from solvers.protocol import Task
 from solvers.puzzle import Puzzle

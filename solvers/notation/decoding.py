@@ -40,3 +40,8 @@ def text_chunks(binary: BinaryIO) -> Iterator[str]:
 def open_text(binary: BinaryIO) -> TextIO:
     """All the text of `binary`, which stays open. For long streams, use `text_chunks`."""
     return io.StringIO("".join(text_chunks(binary)))
+
+
+def as_saved(name: str) -> str:
+    """A name as it will read after saving, since JSON cannot carry stray bytes."""
+    return name.encode(errors="backslashreplace").decode()

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from solvers.errors import InputError, suggest
-from solvers.notation.decoding import open_text
+from solvers.notation.decoding import as_saved, open_text
 from solvers.notation.puzzle_data import Contents, read_assignments, read_facts, read_json
 from solvers.notation.puzzle_picture import drawn_rows, read_picture, without_comments
 from solvers.notation.puzzle_syntax import ASP, ESSENCE, JSON, MINIZINC, Misread, Tokens
@@ -94,7 +94,7 @@ def _puzzles(file: str, diagonals: Sequence[int] | None) -> Iterator[NamedPuzzle
         contents = parse_puzzle(_text(file))
     except Misread as error:
         raise _refusal(f"{file}, line {error.line}", str(error)) from None
-    name = file.encode(errors="backslashreplace").decode()  # JSON cannot carry stray bytes
+    name = as_saved(file)
     n, family = contents.puzzle.n, contents.diagonals
     if diagonals is None:
         yield NamedPuzzle(name, contents.puzzle if family is None else _banning(file, n, family))

@@ -9,7 +9,6 @@ from harness.execute.machine import describe_machine
 from harness.report.pictures import Pictures
 from harness.results import storage
 from harness.results.run import TIME, LimitsRecord, PuzzleRecord, Run, SolverRecord
-from harness.results.storage import as_saved
 from harness.session.claim import claim
 from harness.session.observer import Observer
 from harness.session.puzzle_args import Numbers, Sources, gather_puzzles, problem_among
@@ -20,6 +19,7 @@ from harness.workflows.compare.scheduler import Scheduler, refuse_listing
 from solvers.errors import InputError, whole_number
 from solvers.loading.spec import Spec
 from solvers.modelling.source import Named
+from solvers.notation.decoding import as_saved
 from solvers.notation.puzzle_files import NamedPuzzle
 from solvers.protocol import Task
 from solvers.puzzle import Square
