@@ -10,7 +10,7 @@ from typing import Any
 from solvers.answers.reading import Unreadable, timed_items
 from solvers.answers.returned import as_count, write_out
 from solvers.loading import console, scratch
-from solvers.loading.choosing import Candidate
+from solvers.loading.candidates import Candidate
 from solvers.loading.ways import Listener
 from solvers.puzzle import Puzzle
 

@@ -13,20 +13,17 @@ from solvers.answers.reading import Unreadable
 from solvers.errors import InputError, suggest
 from solvers.loading import console, scratch
 from solvers.loading.building import Program
-from solvers.loading.choosing import (
-    CallGraph,
+from solvers.loading.candidates import (
     Candidate,
     as_function,
-    by_likelihood,
     callables,
     follows_protocol,
-    is_a_guess,
-    is_named_as_a_solver,
     members,
     methods,
     protocol_functions,
     protocol_solvers,
 )
+from solvers.loading.choosing import CallGraph, by_likelihood, is_a_guess, is_named_as_a_solver
 from solvers.loading.driver import Driver, ProtocolDriver
 from solvers.loading.function import FunctionCall
 from solvers.loading.importing import import_named, new_module
