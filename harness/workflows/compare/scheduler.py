@@ -78,14 +78,18 @@ class Scheduler:
         self._done, self._total = 0, len(specs) * len(puzzles)
 
     async def run(self) -> None:
-        waiting, ready = self._solvers, list[LoadedSolver]()
-        while waiting or ready:
-            room = max(0, MOST_SOLVERS_AT_ONCE - len(ready))
-            ready += chain(*await asyncio.gather(*map(self._load, waiting[:room])))
-            group, ready = ready[:MOST_SOLVERS_AT_ONCE], ready[MOST_SOLVERS_AT_ONCE:]
-            waiting = waiting[room:]
+        taking_part: dict[_Key, list[LoadedSolver]] = {solver.key: [] for solver in self._solvers}
+
+        async def load(solver: LoadedSolver) -> None:
+            taking_part[solver.key] = await self._load(solver)
+
+        # All are loaded first, so that a misspelt option is refused before any work.
+        await self._session.for_each(self._solvers, load, self._session.jobs.slots)
+        waiting = list(chain(*taking_part.values()))
+        while waiting:
+            group, waiting = waiting[:MOST_SOLVERS_AT_ONCE], waiting[MOST_SOLVERS_AT_ONCE:]
             await asyncio.gather(*(solver.load() for solver in group))
-            await self._run_group(group, last=not (waiting or ready))
+            await self._run_group(group, last=not waiting)
 
     def judge_unfinished(self) -> None:
         """Give the puzzles that are under way their results so far, for a run that may end here."""

@@ -13,7 +13,6 @@ from harness.session.session import Session, stopped_early
 from harness.session.solver_args import pick_solvers
 from harness.workflows.verify.grading import Grading, Test
 from solvers.errors import InputError, whole_number
-from solvers.loading.spec import Spec
 from solvers.modelling.source import Named
 from solvers.protocol import Task
 
@@ -67,9 +66,15 @@ def verify(
     )
     grades: dict[str, list[Grade]] = {}
 
-    async def grade_each(spec: Spec) -> None:
-        session.observer.progress(len(grades), len(specs), spec.name)
-        grades[spec.name] = await _grade(session, test, spec, task)
+    async def grade(solver: LoadedSolver) -> None:
+        session.observer.progress(len(grades), len(specs), solver.name)
+        grades[solver.name] = await _grade(session, test, solver, task)
+
+    async def grade_all() -> None:
+        each, slots = [LoadedSolver(spec, session) for spec in specs], session.jobs.slots
+        # A misspelt option is refused before any work.
+        await session.for_each([s for s in each if s.spec.options], LoadedSolver.load, slots)
+        await session.for_each(each, grade, slots)
 
     def so_far() -> Verification:
         results = [grade for spec in specs for grade in grades.get(spec.name, ())]
@@ -83,7 +88,7 @@ def verify(
         )
 
     try:
-        session.run(lambda: session.for_each(specs, grade_each, session.jobs.slots))
+        session.run(grade_all)
         pictures.write(so_far())
     except (KeyboardInterrupt, InputError) as error:
         if not grades:
@@ -92,14 +97,15 @@ def verify(
     return so_far()
 
 
-async def _grade(session: Session, test: Test, spec: Spec, task: Task | None) -> list[Grade]:
-    """A grade for each solver that the spec turns out to name."""
-    solver = LoadedSolver(spec, session)
+async def _grade(
+    session: Session, test: Test, solver: LoadedSolver, task: Task | None
+) -> list[Grade]:
+    """A grade for each solver that its spec turns out to name."""
     grade = await Grading(session, test, solver, task).grade()
-    if members := solver.members:
+    if members := [LoadedSolver(spec, session) for spec in solver.members]:
         return [each for member in members for each in await _grade(session, test, member, task)]
     if grade.status is Status.OK and solver.profile.lists_two_ways and "all" in grade.tasks:
-        solver = LoadedSolver(spec.with_option("via", "solve"), session)
+        solver = LoadedSolver(solver.spec.with_option("via", "solve"), session)
         second = await Grading(session, test, solver, "all").grade()
         return [grade if second.status is Status.OK else second]
     return [grade]

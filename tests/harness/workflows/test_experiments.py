@@ -189,3 +189,12 @@ def test_two_versions_of_python_constraint_side_by_side():
     assert run.ok and run.results[2].confirmed_by == "bitmask"
     assert "old: python-constraint 1.4" in rendered(run)
     assert "new: python-constraint2 2." in rendered(run)
+
+
+@pytest.mark.parametrize("workflow", [harness.compare, harness.verify])
+def test_a_misspelt_option_is_refused_before_any_work_however_many_solvers_come_first(workflow):
+    noting = solver("_note('calls')\nreturn _right(puzzle)")
+    specs = [noting, "forward[seed={1..16}]", "forward[sead=1]"]
+    with pytest.raises(harness.InputError, match="did you mean seed"):
+        workflow(specs, n=4)
+    assert not notes("calls")
