@@ -25,6 +25,8 @@ from solvers.protocol import Solution
 _BLANK = r"""(?<=[|│┃║\['"(]) +(?=[|│┃║\]'")])"""
 _MOST = 4
 """How many guesses of a kind are made, and how many layouts a printout may have."""
+_ENDS = 50_000
+"""A layout shows in this many characters at each end of a text, however large its boards."""
 
 Texts = Sequence[tuple[int, str]]
 """Printouts, each with the size of the boards to look for."""
@@ -90,6 +92,8 @@ def _score(layout: Layout, texts: Texts) -> Score:
 
 
 def _guess(text: str, options: Reading) -> Iterator[Layout]:
+    if len(text) > 2 * _ENDS:
+        text = f"{text[:_ENDS]}\n\n{text[-_ENDS:]}"
     for layout in chain(_grids(text), _offsets(text), _pairs(text), _columns(text)):
         has_base = layout.shape == "grid" or options.base in (None, layout.base)
         if has_base and options.shape in (None, layout.shape):

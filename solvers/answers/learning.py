@@ -123,7 +123,8 @@ class _Study:
         is_capped = distinct == [*map(len, self._shown)] == [min(most, count) for count in counts]
         if self._total_is_right and is_capped and len(counts) > 1:
             return "count" if most <= min(_MOST_SAMPLE_BOARDS, max(counts) / 4) else "boards"
-        is_single = most == 1 < max(counts) and all(survey.whole for survey in self.surveys)
+        has_others = any(survey.solutions not in (0, 1) for survey in self.surveys)  # or unknown
+        is_single = most == 1 and has_others and all(survey.whole for survey in self.surveys)
         return "board" if is_single else "boards"
 
     def lesson(self, *, several_sizes: bool = False) -> Lesson:

@@ -41,8 +41,8 @@ class Group:
 
     @property
     def builds_up(self) -> bool:
-        """Whether unfinished boards lead up to one valid board, as in a backtracker's trace."""
-        earlier = [board for some in self.boards for board in some[:-1]]
+        """Whether unfinished boards lead up to one valid board, which may then be shown again."""
+        earlier = [board for some in self.boards for board in some if board != some[-1]]
         is_unfinished = all(not b or "has no queen" in str(b) for b in earlier)
         ends = all(some and is_solution(some[-1]) for some in self.boards)
         return any(earlier) and is_unfinished and ends

@@ -114,14 +114,28 @@ def test_a_size_is_fixed_if_it_explains_more_than_the_sizes_that_were_asked_for(
     assert learn([Sample(n, text) for n in PROBES], Reading(), COUNTS).reading.size == 6
 
 
+def test_one_board_of_a_size_with_no_known_count_is_no_listing():
+    board = [*range(1, 36, 2), *range(0, 36, 2)]
+    reading = learn([Sample(n, f"Best: {board}\n") for n in PROBES], Reading(), COUNTS).reading
+    assert (reading.size, reading.gives) == (36, "board")
+
+
+def partial_grid(columns, n):
+    rows = [" ".join(".Q"[c == column] for c in range(n)) for column in columns]
+    return "\n".join([*rows, *[" ".join("." * n)] * (n - len(columns))]) + "\n\n"
+
+
+def steps(board):
+    return "".join(partial_grid(board[: row + 1], len(board)) for row in range(len(board)))
+
+
+@pytest.mark.parametrize("again", [0, 1, 2])
+def test_the_board_that_some_steps_end_in_may_be_shown_again(again):
+    texts = {n: steps(b := solutions(n)[0]) + partial_grid(b, n) * again for n in SIZES}
+    reading = learn([Sample(n, texts[n]) for n in PROBES], Reading(), COUNTS).reading
+    assert read(texts[8], 8, "first", reading)[0] == solutions(8)[:1]
+
+
 def test_solutions_that_look_just_like_tries_are_refused():
-    def steps(board):
-        rows = range(1, len(board) + 1)
-        return "".join(grid(board[:placed], len(board)) for placed in rows)
-
-    def grid(columns, n):
-        rows = [" ".join(".Q"[c == column] for c in range(n)) for column in columns]
-        return "\n".join([*rows, *[" ".join("." * n)] * (n - len(columns))]) + "\n\n"
-
     samples = [Sample(n, "".join(map(steps, solutions(n)))) for n in PROBES]
     assert "cannot be told from its tries" in learn(samples, Reading(), COUNTS).reading.refusal
