@@ -59,13 +59,23 @@ class Screen:
         """The room that each column takes, with the gap after it."""
         return [self._measure(column) + GAP for column in zip(*rows, strict=True)]
 
-    def table(self, rows: Sequence[Sequence[Cell]], left: Collection[int] = ()) -> None:
-        """Write rows, of which the first is the heading. Columns not in `left` align right."""
+    def table(
+        self,
+        rows: Sequence[Sequence[Cell]],
+        left: Collection[int] = (),
+        beneath: Sequence[Sequence[str]] = (),
+    ) -> None:
+        """Write rows, of which the first is the heading. Columns not in `left` align right.
+
+        `beneath` has the lines that go under each row after the heading.
+        """
         cells = [[self._look.paint(self._safe(text), style) for text, style in row] for row in rows]
         aligns = ["left" if column in left else "right" for column in range(len(rows[0]))]
         # The heading goes in as a row, because tabulate would pad a header and widen its column.
         table = tabulate(cells, tablefmt="plain", colalign=aligns, disable_numparse=True)
         heading, *body = table.split("\n")
+        for at, lines in enumerate(beneath):
+            body[at] += "".join(f"\n{self._look.paint(self._safe(line), DIM)}" for line in lines)
         rule = self._safe("─" * min(sum(self.widths(rows)) - GAP, self.width))
         self._write("\n".join([heading, self._look.paint(rule, DIM), *body]))
 

@@ -10,7 +10,8 @@ from harness.results.verification import Grade, Verification
 from harness.results.wording import common_folder, short_names
 
 _NAME_WIDTH = 32
-_NARROWEST_DETAIL = 24
+_NARROWEST_DETAIL = 40
+_INDENT = "    "
 
 
 def write_verification_table(verification: Verification, out: TextIO) -> None:
@@ -42,8 +43,12 @@ def _write_rows(screen: Screen, grades: list[Grade]) -> None:
         ]
         for grade in grades
     ]
-    used = sum(screen.widths([heading, *starts]))
-    room = max(_NARROWEST_DETAIL, screen.width - used)
+    room = screen.width - sum(screen.widths([heading, *starts]))
+    if room < _NARROWEST_DETAIL:
+        details = (_detail(grade, screen.width - len(_INDENT)) for grade in grades)
+        beneath = [[_INDENT + line for line in lines if line] for lines in details]
+        screen.table([heading, *starts], left={0, 1}, beneath=beneath)
+        return
     rows = [[*heading, ("detail", BOLD)]]
     for start, grade in zip(starts, grades, strict=True):
         first, *rest = _detail(grade, room)

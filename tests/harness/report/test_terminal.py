@@ -6,6 +6,8 @@ from rich.cells import cell_len
 
 from harness.report import write_run, write_verification
 from harness.results.run import SolverRecord
+from harness.results.status import Status
+from harness.results.verification import Grade, Verification
 from harness.results.wording import duration
 from tests.harness.report.records import (
     default_results,
@@ -135,6 +137,17 @@ def test_a_verification_has_a_row_a_solver_and_an_unbroken_command(monkeypatch):
     assert "bad.py ✗ wrong 14 0 blocks are ignored" in words(text)
     assert f"    {verification().results[1].reproduce}\n" in text
     assert "Failed: 1 of 3 solvers verified, 1 wrong, 1 timeout (seed 0)." in words(text)
+
+
+@pytest.mark.parametrize("width", [60, 80, 100])
+def test_long_names_do_not_push_the_details_off_the_screen(monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    grade = Grade(
+        solver="a_long_name_for_a_submission.java", status=Status.OK, message="word " * 40
+    )
+    text = rendered(Verification(seed=0, results=[grade]), "table", write_verification)
+    assert max(map(len, text.splitlines())) <= width
+    assert text.count("word") == 40 and len(text.splitlines()) < 12
 
 
 def test_a_grade_is_explained_in_plain_ascii():
