@@ -185,7 +185,8 @@ class Worker:
             self.process.drain_output()
             return outcome
         self.process.kill()
-        return replace(outcome, message=with_output(outcome.message, self.process.tail))
+        tail = "" if outcome.located else self.process.tail
+        return replace(outcome, message=with_output(outcome.message, tail))
 
     def _await(
         self, limits: Limits, on_tick: Callable[[], None], deadline: float | None = None

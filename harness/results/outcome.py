@@ -43,6 +43,8 @@ class Outcome(Reply):
     """The size that a board had instead of n."""
     members: tuple[str, ...] = ()
     """The solvers in its file, if it stopped because there are several."""
+    located: bool = False
+    """Its message quotes the line at which a program crashed."""
     part_counts: tuple[int, ...] = ()
     """For a batch of parts, the counts of as many as it had time for."""
 

@@ -84,7 +84,9 @@ class Program:
 
     def _prepare(self, added: list[str], given: str, function: callers.Function | None) -> Run:
         command, environment = self._built(function), os.environ | _ENVIRONMENT
-        return ProgramRun(command, added, given, self._folder(), environment)
+        sources = {path.name: path for path in (self._path, *self._others)}
+        sources[callers.file_name(self._path, self._source)] = self._path
+        return ProgramRun(command, added, given, self._folder(), environment, sources)
 
     def _build(self, function: callers.Function | None) -> list[str]:
         """The command that runs it. Workers share the build, so it is made only once."""

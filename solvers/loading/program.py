@@ -18,9 +18,10 @@ from pathlib import Path
 
 from solvers.answers.prose import says_none
 from solvers.answers.reading import Clock, Unreadable, timed
-from solvers.errors import InputError, name_python_2, signal_name
+from solvers.errors import InputError, signal_name
 from solvers.loading import scratch
 from solvers.loading.console import echo
+from solvers.loading.crashes import Sources, crash_error, headline
 from solvers.loading.ways import Listener, Way
 from solvers.notation.decoding import Decoder
 from solvers.puzzle import Puzzle, serialise
@@ -29,12 +30,9 @@ _INTERVAL = 0.02
 """The longest that output waits to be read, in seconds."""
 _MOST_BYTES = 1 << 24
 _FULL_PIPE = 1 << 16
-_KEPT_COMPLAINT = 4000
+_ECHOED = 4000
+_KEPT_COMPLAINT = 1 << 18  # a deep recursion's stack trace comes after its headline
 _SUCCESS = (0, 10, 20, 30)  # the others are how SAT and ASP solvers report what they found
-_CRASH = re.compile(
-    r"(?m)^(?:Exception in thread .*|thread .* panicked.*\n?.*|panic: .*|fatal error: .*"
-    r"|\S*(?:Error|Exception)\b:? .*|.* at \S+ line \d+.*|.*\berror: .*|\w+Error$)"
-)
 _OUT_OF_INPUT = re.compile(r"EOF|NoSuchElementException|ERR_USE_AFTER_CLOSE")
 
 
@@ -47,6 +45,7 @@ class ProgramRun:
     given: str
     folder: Path | None = None
     environment: Mapping[str, str] | None = field(default=None, repr=False)
+    sources: Sources = field(default_factory=dict, repr=False)
 
     def __call__(self, puzzle: Puzzle, listener: Listener) -> int:
         with ExitStack() as cleanup:
@@ -67,13 +66,14 @@ class ProgramRun:
         listener.printed(decoder.decode(b"", final=True))
         if status < 0:
             raise Unreadable(f"it was killed by {signal_name(-status)}")
-        crashes = _CRASH.findall(process.complaint) if status not in _SUCCESS else []
-        if crashes and printed and _OUT_OF_INPUT.search(crashes[-1]):
+        complaint = process.complaint.decode(errors="replace") * (status not in _SUCCESS)
+        crash = headline(complaint)
+        if crash and printed and _OUT_OF_INPUT.search(crash):
             return 0  # it asked for more after its answer
-        if crashes and not says_none(crashes[-1], puzzle.n):
-            raise Unreadable(f"it failed with {name_python_2(' '.join(crashes[-1].split())[:200])}")
-        if status not in _SUCCESS and not printed and (crashes or puzzle.n in (2, 3)):
-            listener.printed(process.complaint)  # which may say that there is no solution
+        if crash and not says_none(crash, puzzle.n):
+            raise crash_error(complaint, crash, self.sources)
+        if complaint and not printed and (crash or puzzle.n in (2, 3)):
+            listener.printed(complaint)  # which may say that there is no solution
         return 0 if status in _SUCCESS else status
 
     def _launch(self, command: list[str], given: str) -> subprocess.Popen[bytes]:
@@ -129,7 +129,7 @@ class _Running:
         from solvers.loading.process_tree import ProcessTree  # psutil is slow to import
 
         assert popen.stdout is not None and popen.stderr is not None
-        self.complaint = ""
+        self.complaint = bytearray()
         """The end of its standard error."""
         self._popen, self._clock, self._tree = popen, clock, ProcessTree(popen.pid)
         self._pipes = popen.stdout, popen.stderr
@@ -171,8 +171,9 @@ class _Running:
                 elif key.fileobj is self._pipes[0]:
                     data += more
                 else:
-                    echo(text := more[-_KEPT_COMPLAINT:].decode(errors="replace"), sys.stderr)
-                    self.complaint = (self.complaint + text)[-_KEPT_COMPLAINT:]
+                    echo(more[-_ECHOED:].decode(errors="replace"), sys.stderr)
+                    self.complaint += more
+                    del self.complaint[:-_KEPT_COMPLAINT]
             if has_ended and not ready:  # a child that it left behind is holding the pipes open
                 for key in list(self._selector.get_map().values()):
                     self._selector.unregister(key.fileobj)

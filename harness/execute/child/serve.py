@@ -23,6 +23,7 @@ from solvers import memory
 from solvers.answers.reading import Known, Malformed
 from solvers.errors import InputError, Unavailable
 from solvers.loading import load
+from solvers.loading.crashes import Located
 from solvers.loading.driver import Driver, ProtocolDriver
 from solvers.loading.spec import Several, Spec
 from solvers.protocol import GaveUp, Task, Unsupported
@@ -186,6 +187,7 @@ def _stopped_by(error: BaseException, boards: int = 0) -> Outcome:
         board_repeated=isinstance(error, Malformed) and error.repeated,
         board_size=error.size if isinstance(error, Malformed) else None,
         members=error.members if isinstance(error, Several) else (),
+        located=isinstance(error, Located),
     )
 
 

@@ -48,6 +48,37 @@ WITHOUT_MAIN = {
     ),
 }
 
+# Each fails on its second line, far down a recursion.
+CRASHING = {
+    "my queens.java": (
+        "javac",
+        "class Q { public static void main(String[] a) { go(); }\nstatic void go() { go(); } }",
+        "java.lang.StackOverflowError",
+    ),
+    "deep.js": (
+        "node",
+        "function go(b, r) { if (r < 20) return go(b, r + 1);\nb[r][0] = 1; }\ngo([], 0);",
+        "TypeError: Cannot set",
+    ),
+    "deep.go": (
+        "go",
+        "package main; func main() { walk(make([]int, 20), 0) }\n"
+        "func walk(b []int, r int) { b[r] = 1\nwalk(b, r+1) }",
+        "panic: runtime error: index out of range",
+    ),
+    "deep.rs": (
+        "rustc",
+        'fn main() { let b: Vec<u8> = vec![];\nprint!("{}", b[std::env::args().count()]); }',
+        "panic: index out of bounds",
+    ),
+    "deep.pl": ("perl", "my $n = shift;\nprint 1 / ($n - $n);", "Illegal division by zero"),
+    "deep.py": (
+        "sh",
+        "def go(b, r):\n    b[r] = 1\n    go(b, r + 1)\ngo([0] * 20, int(input()))",
+        "IndexError: list assignment",
+    ),
+}
+
 
 def save(name, text):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
@@ -86,6 +117,16 @@ def test_a_build_failure_is_an_error_with_the_compilers_first_message():
     (grade,) = grades(save("my.c", "int main() {\n  return missing;\n}"))
     assert grade.status == "error"
     assert grade.message.startswith("it does not build: my.c:2:") and "missing" in grade.detail
+
+
+@pytest.mark.parametrize("name", each(CRASHING))
+def test_a_crash_is_shown_with_its_cause_and_the_line_at_fault(name):
+    _, text, cause = CRASHING[name]
+    (grade,) = grades(save(name, text), n=5)
+    summary, code = grade.message.splitlines()
+    assert grade.status == "error"
+    assert summary.startswith(f"it failed with {cause}") and summary.endswith(f" at {name}, line 2")
+    assert code.strip() == text.splitlines()[1].strip()
 
 
 def test_a_missing_toolchain_is_skipped_and_no_pass(monkeypatch):

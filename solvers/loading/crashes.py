@@ -1,0 +1,47 @@
+"""What a program's standard error says of its crash, and of the line where it happened."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from solvers.answers.reading import Unreadable
+from solvers.errors import name_python_2
+from solvers.loading.sources import small_source
+
+Sources = Mapping[str, Path]
+"""The user's files, by the names that a stack trace would give them."""
+
+_HEADLINE = re.compile(
+    r"(?m)^(?:Exception in thread .*|thread .* panicked.*\n?.*|panic: .*|fatal error: .*"
+    r"|\S*(?:Error|Exception)\b:? .*|.* at \S+ line \d+.*|.*\berror: .*|\w+Error$)"
+)
+_THREAD = re.compile(r"^Exception in thread \S+ |^thread .*?(panic)ked")
+_OWN_PLACE = re.compile(r" at \S+(?::\d+:\d+| line \d+.*)")
+_LONGEST = 200
+
+
+class Located(Unreadable):
+    """A crash whose message quotes the line at fault, so its stack trace would add nothing."""
+
+
+def headline(complaint: str) -> str | None:
+    """The last error that it names."""
+    return next(reversed(_HEADLINE.findall(complaint)), None)
+
+
+def crash_error(complaint: str, said: str, sources: Sources) -> Unreadable:
+    """The error for the headline `said`, with the innermost line of the user's own code."""
+    before, _, after = complaint.rpartition(said)
+    cause = _THREAD.sub(r"\1", " ".join(said.split()))
+    frame = re.compile(rf'(?<![\w.-])({"|".join(map(re.escape, sources))})(?::|"?,? line )(\d+)')
+    # Python lists the calls before the error, innermost last. The others list them after it.
+    for name, number in [*frame.findall(said + after), *reversed(frame.findall(before))]:
+        if (path := sources.get(name)) and (code := _line(path, int(number))):
+            cause = name_python_2(_OWN_PLACE.sub("", cause)[:_LONGEST])
+            return Located(f"it failed with {cause} at {path.name}, line {number}\n    {code}")
+    return Unreadable(f"it failed with {name_python_2(cause[:_LONGEST])}")
+
+
+def _line(path: Path, number: int) -> str:
+    """Empty for a line of the caller that was added after the source."""
+    return "".join(small_source(path).split("\n")[number - 1 : number]).strip()[:_LONGEST]
