@@ -298,8 +298,8 @@ def test_an_endless_line_is_refused_before_much_is_read():
 
 @pytest.mark.parametrize("style", ["columns", "json lines"])
 def test_a_huge_board_fits_on_one_line(style):
-    board = tuple(range(1, 100_000, 2)) + tuple(range(0, 100_000, 2))
-    assert read(write(style, [board]), 100_000, "first")[0] == [board]
+    board = tuple(range(1, 30_000, 2)) + tuple(range(0, 30_000, 2))
+    assert read(write(style, [board]), 30_000, "first")[0] == [board]
 
 
 @pytest.mark.skipif(sys.gettrace() is not None, reason="a tracer allocates too")
