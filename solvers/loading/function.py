@@ -35,6 +35,9 @@ class FunctionCall:
             console.flush()
             if as_count(value) in (0, 1) and _returns_only_constants(self._function):
                 return 0  # that was an exit status
+            if _is_a_model(value):
+                remedy = f"have an engine solve it, as in 'cpsat[model={self._program}]'"
+                raise Unreadable(f"it returns a CPMpy model, not its solutions: {remedy}")
             items = value if isinstance(value, Iterator) else None
             try:
                 for text in write_out(self._watched(items) if items else value, puzzle.n):
@@ -91,6 +94,11 @@ class FunctionCall:
         finally:
             if running:
                 self.start()
+
+
+def _is_a_model(value: Any) -> bool:
+    parts = value if isinstance(value, tuple) else (value,)
+    return any(type(part).__module__ == "cpmpy.model" for part in parts[:2])
 
 
 def _returns_only_constants(function: Any) -> bool:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 _BRACKETED_NAME = re.compile(r"(?<!\w)\((\w+(?:\[[\d,]+\])?)\)")
+_LONG_TABLE = re.compile(r"(?<!\w)\[[-\d,\[\] ]{40,}\]")
 _ADDED_NEGATIVE = re.compile(r"\+ (?:-(\d+)|\(-([\w\[\],]+)\))")
 
 
@@ -16,7 +17,7 @@ def spell(constraint: Any) -> str:
     elif name in ("or", "and"):
         parts = (f"({spell(a)})" if _is_compound(a) else spell(a) for a in constraint.args)
         return f" {constraint.name} ".join(parts)
-    text = re.sub(r",(?! |[\d,]*\])", ", ", text)
+    text = re.sub(r",(?! |[\d,]*\])", ", ", _LONG_TABLE.sub("[…]", text))
     return _ADDED_NEGATIVE.sub(r"- \1\2", _BRACKETED_NAME.sub(r"\1", text))
 
 

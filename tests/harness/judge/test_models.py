@@ -49,6 +49,14 @@ def test_a_fault_names_the_constraint_and_marks_its_variables():
     assert fault.evidence.marked == ((0, 0), (2, 0))
 
 
+def test_a_long_table_is_left_out_of_a_fault():
+    def problem(n):
+        x = cp.intvar(0, 9, shape=2, name="x")
+        return cp.Model(cp.Table(x, [(a, b) for a in range(9) for b in range(a)])), x
+
+    assert Rules(Puzzle(2, problem=problem)).fault((0, 0)).message.endswith("x[1]], […])")
+
+
 @pytest.mark.parametrize("problem", DEFINITIONS)
 def test_the_first_published_counts_are_those_of_the_definition(problem):
     for n in range(1, DEFINITIONS[problem][0] + 1):

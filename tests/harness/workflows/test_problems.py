@@ -66,6 +66,11 @@ def test_a_reformulation_is_shrunk_to_where_it_loses_gains_or_repeats_a_solution
     assert again.returncode == 1 and b"x  0  1  2" in again.stdout
 
 
+def test_a_model_that_is_named_as_a_solver_is_told_how_to_be_solved():
+    (grade,) = harness.verify(model("other.py"), 3, problem=model("spec.py"), cases=0).results
+    assert grade.status == "error" and "'cpsat[model=other.py]'" in grade.message
+
+
 def test_a_solver_that_ignores_restrictions_is_shrunk_to_one():
     def careless(puzzle):
         return plain_solutions("costas", puzzle.n)
