@@ -11,9 +11,11 @@ from collections.abc import Iterator
 
 from solvers import Puzzle, Solution
 
+watch = None  # `trace` replaces it with a function, to show the search
+
 
 def solve(puzzle: Puzzle) -> Iterator[Solution]:
-    """Yield each solution once: a tuple with each row's column, counted from 0."""
+    """Yield each solution once: a tuple of each row's column, from 0."""
     yield from extend(puzzle, ())
 
 
@@ -22,10 +24,15 @@ def extend(puzzle: Puzzle, queens: Solution) -> Iterator[Solution]:
     if row == puzzle.n:
         yield queens
         return
-    # puzzle.columns(row) already allows for blocked squares and pre-placed queens.
+    # These columns already allow for blocked squares and placed queens.
     for column in puzzle.columns(row):
-        if all(abs(column - c) not in (0, row - r) for r, c in enumerate(queens)):
-            yield from extend(puzzle, (*queens, column))
+        if any(abs(column - c) in (0, row - r) for r, c in enumerate(queens)):
+            continue
+        if watch:
+            watch("place", row, column)
+        yield from extend(puzzle, (*queens, column))
+        if watch:
+            watch("undo", row, column)
 '''
 
 

@@ -1,7 +1,7 @@
 """One solver on one puzzle: its calls, which of them are samples, and the result they make."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from statistics import median, median_low
+from statistics import fmean, median, median_low
 
 from harness.judge.answer import Answer
 from harness.judge.verdict import Verdict, judge_alone
@@ -26,7 +26,7 @@ class Samples:
         """The first answer, and the first to differ from it, which ends the calls."""
         self._outcomes: list[Outcome] = []
         self._hosts: set[str] = set()
-        self._cost = 0.0
+        self._costs: list[float] = []
         self._warm_ups = 0
         self._failed = False
 
@@ -38,17 +38,18 @@ class Samples:
             self.answers.append(answer)
         self._outcomes.append(answer.outcome)
         self._hosts.add(answer.host)
-        self._cost += answer.cost
+        # A new worker's imports are no reason to take fewer samples.
+        if answer.previous or len(self._outcomes) > self._warm_ups:
+            self._costs.append(answer.cost)
 
     @property
     def wants_more(self) -> bool:
         if self._failed or len(self.answers) > 1:
             return False
-        calls = len(self._outcomes)
-        samples = calls - self._warm_ups
+        samples = len(self._outcomes) - self._warm_ups
         if self._repeat or not samples:
             return samples < (self._repeat or 1)
-        return samples < _MOST_SAMPLES and self._cost * (calls + 1) / calls <= _BUDGET_SECONDS
+        return samples < _MOST_SAMPLES and sum(self._costs) + fmean(self._costs) <= _BUDGET_SECONDS
 
     def worst(self, verdicts: Mapping[Answer, Verdict]) -> Verdict:
         own = (verdicts[answer] for answer in self.answers)

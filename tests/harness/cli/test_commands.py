@@ -227,9 +227,10 @@ def test_check_reads_what_solve_prints_as_powershell_would_save_it(format, capsy
     assert main(["check", "out.txt", "--n", "6"]) == 0
 
 
-def test_new_writes_a_solver_that_passes_and_never_overwrites():
+def test_new_writes_a_solver_that_passes_can_be_traced_and_never_overwrites():
     next_command = shlex.split(cli("new", "my solver.py").stdout.splitlines()[-1])
     assert cli(*next_command[3:]).returncode == 0
+    assert cli("trace", "--n", 4, "--solvers", "my solver.py").returncode == 0
     write("taken.py", "# mine")
     assert cli("new", "taken.py").returncode == 2
     assert Path("taken.py").read_text().endswith("# mine")

@@ -2,12 +2,17 @@ import asyncio
 import hashlib
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import harness
+from harness.workflows.compare.samples import Samples
 from solvers import Puzzle, get
+from solvers.notation.puzzle_files import NamedPuzzle
+from tests.harness.judge.answers import answer
 from tests.harness.support import brute_force, notes, solver, statuses, write
 
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -171,3 +176,14 @@ def test_a_solvers_py_beside_a_script_is_named_as_the_cause():
     Path("solvers.py").touch()
     command = [sys.executable, "-c", "import harness; harness.compare"]
     assert "solvers.py hides" in subprocess.run(command, capture_output=True, text=True).stderr
+
+
+def test_a_cold_start_is_not_charged_to_the_budget_for_samples():
+    puzzle = Puzzle(4)
+    loaded = SimpleNamespace(fresh=False, profile=SimpleNamespace(style="program"))
+    samples = Samples(loaded, NamedPuzzle("n=4", puzzle), None)
+    cold = replace(answer(puzzle, brute_force(puzzle)), cost=3.0)
+    samples.add(cold)
+    for taken in range(1, 5):
+        samples.add(replace(cold, cost=0.045, previous=("all", puzzle)))
+        assert samples.wants_more == (taken < 4)
