@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from solvers.answers.reading import Unreadable
@@ -169,7 +169,8 @@ def _drive_callables(spec: Spec, groups: list[list[Candidate]], file: _File | No
     check_options(spec, candidate.accepted)
     names = (candidate.name.rpartition(".")[2], getattr(candidate.function, "__name__", ""))
     role = next((name for name in names if name in ("count", "first")), "solve")
-    return ProtocolDriver(lambda: SimpleNamespace(**{role: candidate.bind(spec.options)}))
+    scope = getattr(candidate.function, "__globals__", {})
+    return ProtocolDriver(lambda: _Functions(scope, **{role: candidate.bind(spec.options)}))
 
 
 def _function_ways(
@@ -229,11 +230,27 @@ def _drive_protocol(spec: Spec, solver: Any) -> Driver:
     return ProtocolDriver(partial(_ModuleSolver, spec, solver, tested), "; ".join(notes))
 
 
-class _ModuleSolver:
-    """The functions of a module that follow the protocol, as one solver."""
+class _Functions:
+    """Some functions as one solver, whose `watch` is the global of that name in their `scope`."""
+
+    def __init__(self, scope: dict[str, Any], **functions: Any) -> None:
+        self._scope = scope
+        vars(self).update(functions)
+
+    @property
+    def watch(self) -> Any:
+        return self._scope.get("watch", NotImplemented)
+
+    @watch.setter
+    def watch(self, watch: Any) -> None:
+        self._scope["watch"] = watch
+
+
+class _ModuleSolver(_Functions):
+    """The functions of a module that follow the protocol."""
 
     def __init__(self, spec: Spec, module: ModuleType, functions: list[str]) -> None:
-        self._module = module
+        super().__init__(vars(module), warm_up=getattr(module, "warm_up", None))
         accepted = []
         for name in functions:
             own = (parameters(function := getattr(module, name)) or [])[1:]
@@ -243,16 +260,7 @@ class _ModuleSolver:
             options = {k: v for k, v in spec.options.items() if takes_any or k in names}
             setattr(self, name, partial(function, **options))
         check_options(spec, accepted)
-        self.warm_up = getattr(module, "warm_up", None)
 
     @property
     def stats(self) -> Any:
-        return getattr(self._module, "stats", None)
-
-    @property
-    def watch(self) -> Any:
-        return self._module.watch
-
-    @watch.setter
-    def watch(self, watch: Any) -> None:
-        vars(self._module)["watch"] = watch
+        return self._scope.get("stats")

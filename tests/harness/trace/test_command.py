@@ -83,6 +83,11 @@ def test_a_long_search_stops_at_the_limit_and_says_so(trace):
     assert trace("--n 4 --format json --limit 34")[2] == ""
 
 
+def test_a_function_that_is_named_alone_has_the_watch_of_its_module(trace):
+    file = watching('watch("place", 0, 1); return []')
+    assert "Place (0,1)" in trace("--n 3 --solvers", f"{file}:solve")[1]
+
+
 def test_a_class_may_offer_only_first_and_use_numpy(trace):
     source = """
         import numpy as np
