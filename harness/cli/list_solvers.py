@@ -15,6 +15,7 @@ from harness.cli import flags
 from harness.cli.streams import deliver
 from harness.results.status import Exit
 from solvers.notation.terminal import encodable, printable
+from solvers.protocol import TASKS
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -44,13 +45,14 @@ def run(arguments: Namespace) -> Exit:
     rows = [
         (
             printable(each.name),
-            printable(each.description),
-            "any" if len(each.tasks) == 3 else " ".join(each.tasks),
+            printable(each.description)
+            + f" ({', '.join(each.tasks)} only)" * (each.tasks != TASKS),
             printable((each.library or "") if each.available else "unavailable"),
         )
         for each in listings
     ]
-    lines = [tabulate(rows, ("solver", "what it is", "tasks", "library"), disable_numparse=True)]
+    headings = "solver", "what it is", "library"
+    lines = [tabulate(rows, headings, disable_numparse=True, maxcolwidths=[None, 40, None])]
     problems = [
         printable(f"{each.name} is {each.problem}" + (f": {each.install}" if each.install else ""))
         for each in listings

@@ -1,6 +1,7 @@
 """Standard output for results, and standard error for progress, notices and warnings."""
 
 import os
+import shutil
 import sys
 from collections.abc import Callable
 from time import monotonic
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from harness.results.status import Exit
 from harness.session.observer import Observer
 from solvers.errors import InputError
-from solvers.notation.terminal import encodable, printable
+from solvers.notation.terminal import encodable, printable, wrap
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -30,7 +31,10 @@ def open_streams() -> None:
 def say(text: str) -> None:
     """The work goes on if nobody is listening, since its exit code is still wanted."""
     try:
-        print(encodable(printable(text), sys.stderr), file=sys.stderr, flush=True)
+        text = encodable(printable(text), sys.stderr)
+        if sys.stderr.isatty():  # which would break it in the middle of a word
+            text = "\n".join(wrap(text, shutil.get_terminal_size().columns))
+        print(text, file=sys.stderr, flush=True)
     except OSError:
         forget_broken_streams()
 

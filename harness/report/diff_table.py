@@ -52,7 +52,7 @@ def _write_paces(screen: Screen, paces: Sequence[Pace], threshold: float) -> Non
     screen.prose("Typical is the new time over the old on the median puzzle.", DIM)
     if unchanged := [p.solver for p in paces if p.same_code and p.verdict == "unclear"]:
         screen.prose(f"The code of {listing(unchanged)} is unchanged: suspect the machine.", DIM)
-    if few := [pace for pace in paces if pace.undersampled]:
+    if few := [pace for pace in paces if pace.undersampled and pace.verdict != "slower"]:
         results = counted(sum(pace.undersampled for pace in few), "result")
         screen.prose(
             f"Too few samples to show a slowdown of {threshold:g}% in {results} of "

@@ -7,9 +7,9 @@ from typing import TextIO, TypeVar
 from rich.cells import cell_len
 from tabulate import tabulate
 
-from harness.results.explanation import Explanation, wrap
+from harness.results.explanation import Explanation
 from harness.results.status import Exit, Status
-from solvers.notation.terminal import Look, encodable, printable
+from solvers.notation.terminal import Look, encodable, printable, wrap
 
 BOLD, DIM, RED, GREEN, YELLOW = "1", "2", "31", "32", "33"
 VERDICT_STYLES = {Exit.PASSED: GREEN, Exit.FAILED: RED, Exit.INCONCLUSIVE: YELLOW}

@@ -4,10 +4,10 @@ from typing import TextIO
 
 from harness.report.screen import BOLD, DIM, VERDICT_STYLES, Cell, Screen, headings, style_of
 from harness.report.summary import MARKS, verification_conclusion
-from harness.results.explanation import wrap
 from harness.results.status import Status
 from harness.results.verification import Grade, Verification
 from harness.results.wording import common_folder, short_names
+from solvers.notation.terminal import wrap
 
 _NAME_WIDTH = 32
 _NARROWEST_DETAIL = 40

@@ -7,7 +7,7 @@ from harness.results.run import Evidence, PuzzleRecord
 from solvers.notation.arrays import describe_pairs, draw_arrays
 from solvers.notation.diagram import draw
 from solvers.notation.svg import draw_svg
-from solvers.notation.terminal import Look, printable
+from solvers.notation.terminal import Look, printable, wrap
 from solvers.puzzle import Square
 
 _CAPTIONS = {
@@ -83,14 +83,3 @@ class Explanation:
         if self.reproduce:
             lines += ["To see it again:", f"  {printable(self.reproduce)}"]
         return textwrap.indent("\n".join(lines).rstrip(), "  ").splitlines()
-
-
-def wrap(prose: str, width: int, hanging: str = "") -> list[str]:
-    """Break at spaces only, so that paths and flags can still be copied."""
-    return textwrap.wrap(
-        printable(prose),
-        width,
-        subsequent_indent=hanging,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

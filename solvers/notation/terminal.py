@@ -1,6 +1,7 @@
 """What an output stream can show, and text that is safe to show on it."""
 
 import os
+import textwrap
 from dataclasses import dataclass
 from typing import Self, TextIO
 
@@ -33,3 +34,14 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def wrap(prose: str, width: int, hanging: str = "") -> list[str]:
+    """Break at spaces only, so that paths and flags can still be copied."""
+    return textwrap.wrap(
+        printable(prose),
+        width,
+        subsequent_indent=hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

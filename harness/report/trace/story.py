@@ -11,8 +11,7 @@ from harness.report.screen import BOLD, DIM, Screen, headings, style_of
 from harness.report.trace.layout import Layout
 from harness.report.trace.record import COUNTS, Trace
 from harness.report.trace.replay import Replay
-from harness.results.explanation import wrap
-from solvers.notation.terminal import Look
+from solvers.notation.terminal import Look, wrap
 from solvers.puzzle import Square
 
 _PAGE_WIDTH = 80

@@ -2,6 +2,7 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -296,3 +297,12 @@ def test_windows_is_told_to_use_wsl():
 def test_junit_has_only_the_totals_that_its_common_schema_allows():
     root = ElementTree.fromstring(cli("verify", "construct", "--format", "junit").stdout)
     assert root.attrib.keys() <= {"name", "time", "tests", "failures", "errors"}
+
+
+@pytest.mark.parametrize("command", ["list", "list --problems", "trace --n 4 --solvers cpsat"])
+def test_lists_and_errors_fit_a_terminal_of_80_columns(command, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    main(command.split())
+    lines = "".join(capsys.readouterr()).splitlines()
+    assert len(lines) > 1 and max(map(len, lines)) <= 80
