@@ -97,6 +97,8 @@ def _satisfiable(solver: Solver, budget: int | None, stats: dict[str, int]) -> b
         answer = solver.solve_limited() if budget else solver.solve()
     except Exception as error:
         if "keyboard interrupt" in str(error):  # the library catches Ctrl-C and renames it
+            # It jumped out of the engine, and freeing what that left half done can crash.
+            solver.solver.delete = lambda: None
             raise KeyboardInterrupt from None
         raise
     stats.update(solver.accum_stats())  # not on the way out: after Ctrl-C this aborts CaDiCaL

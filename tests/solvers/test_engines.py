@@ -62,17 +62,21 @@ def test_a_bad_option_gets_one_line(spec, message):
 def test_ctrl_c_interrupts_a_search_and_is_not_an_answer(name):
     engine(name)
     # Twenty rows compete for nineteen columns: a pigeonhole problem, hopeless for clause learning.
-    script = (
-        "from solvers import Puzzle, get\n"
-        f"solver = get({name!r})\n"
-        "puzzle = Puzzle(50, blocked=[(r, c) for r in range(20) for c in range(19, 50)])\n"
-        "print('ready', flush=True)\n"
-        "print(list(solver.solve(puzzle)))\n"
-    )
+    script = f"""
+import os
+from solvers import Puzzle, get
+solver = get({name!r})
+puzzle = Puzzle(50, blocked=[(r, c) for r in range(20) for c in range(19, 50)])
+print('ready', flush=True)
+try:
+    print(list(solver.solve(puzzle)))
+except KeyboardInterrupt:
+    print('interrupted', flush=True)
+    os._exit(0)  # python-sat leaves the heap as the signal found it, so a shutdown can abort
+"""
     with subprocess.Popen(
         [sys.executable, "-c", script],
         stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
@@ -82,11 +86,26 @@ def test_ctrl_c_interrupts_a_search_and_is_not_an_answer(name):
             ready = cpu().user
             wait_until(lambda: cpu().user > ready + 0.5)  # so that it is deep in the search
             process.send_signal(signal.SIGINT)
-            output, errors = process.communicate(timeout=60)
+            output, _ = process.communicate(timeout=60)
         finally:
             process.kill()
-    assert output == ""
-    assert errors.splitlines()[-1] == "KeyboardInterrupt"
+    assert output == "interrupted\n"
+
+
+def test_a_sat_engine_that_ctrl_c_left_half_way_is_not_freed(monkeypatch):
+    native = pytest.importorskip("pysolvers")
+    solver, freed = get("pysat"), []
+
+    def interrupted(*arguments):
+        raise native.error("Caught keyboard interrupt")
+
+    monkeypatch.setattr(native, "cadical195_del", lambda *arguments: freed.append(arguments))
+    assert solver.first(Puzzle(4))
+    assert len(freed) == 1
+    monkeypatch.setattr(native, "cadical195_solve", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        solver.first(Puzzle(4))
+    assert len(freed) == 1
 
 
 class TestBackground:
