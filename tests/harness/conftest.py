@@ -1,6 +1,7 @@
 import psutil
 import pytest
 
+from solvers.loading.process_tree import ProcessTree
 from tests.harness.support import wait_until
 
 
@@ -11,3 +12,14 @@ def sandbox(tmp_path, monkeypatch):
     before = set(psutil.Process().children(recursive=True))
     yield tmp_path
     wait_until(lambda: set(psutil.Process().children(recursive=True)) <= before, seconds=10)
+
+
+@pytest.fixture
+def weighings(sandbox, monkeypatch):
+    """Lets a solver wait `_until_weighed()`: a file grows each time that its memory is measured."""
+    weigh = ProcessTree.resident_bytes
+    with (sandbox / "weighings").open("ab", buffering=0) as tally:
+        monkeypatch.setattr(
+            ProcessTree, "resident_bytes", lambda tree: (weigh(tree), tally.write(b"."))[0]
+        )
+        yield

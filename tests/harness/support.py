@@ -1,5 +1,6 @@
 """What the harness's tests share: a brute force, solver sources, and real commands."""
 
+import io
 import json
 import subprocess
 import sys
@@ -9,8 +10,11 @@ from contextlib import suppress
 from functools import cache
 from itertools import combinations, permutations
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
+
+from harness.cli import main
 
 HARNESS = [sys.executable, "-m", "harness"]
 
@@ -21,6 +25,11 @@ _right = get("bitmask").solve
 def _note(name, text=""):
     with open(os.path.join(os.path.dirname(__file__), name), "a") as file:
         print(text, file=file)
+def _until(condition):
+    while not condition(): time.sleep(0.01)
+def _until_weighed():
+    before = os.path.getsize("weighings")
+    _until(lambda: os.path.getsize("weighings") >= before + 2)
 """
 
 
@@ -40,7 +49,7 @@ def brute_force(puzzle):
 
 
 def write(name, source):
-    """A solver's file. Its source may call `_right(puzzle)`, and `_note(file, text)` to log."""
+    """A solver's file. Its source may use what `PRELUDE` defines."""
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(PRELUDE + textwrap.dedent(source))
@@ -57,7 +66,21 @@ def notes(name):
     return Path(name).read_text().splitlines() if Path(name).exists() else []
 
 
-def cli(*arguments, **options):
+def cli(*arguments, input=""):
+    """A command, run in this process to spare its imports. Its workers are as real as ever."""
+    given, out, err = (io.TextIOWrapper(io.BytesIO(text.encode())) for text in (input, "", ""))
+    with patch.multiple(sys, stdin=given, stdout=out, stderr=err):
+        try:
+            code = main(list(map(str, arguments)))
+        except SystemExit as exit:
+            code = exit.code
+    for stream in (out, err):
+        stream.seek(0)
+    return subprocess.CompletedProcess(arguments, code, out.read(), err.read())
+
+
+def cli_apart(*arguments, **options):
+    """A command in a new interpreter, for tests of how that starts and what else it prints."""
     command = [*HARNESS, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
 

@@ -10,7 +10,17 @@ import pytest
 
 from harness.cli import main
 from solvers import Puzzle
-from tests.harness.support import HARNESS, brute_force, cli, cli_json, is_solution, solver, write
+from tests.harness.support import (
+    HARNESS,
+    brute_force,
+    cli,
+    cli_apart,
+    cli_json,
+    is_solution,
+    notes,
+    solver,
+    write,
+)
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -70,35 +80,29 @@ def boards_in(text):
         ("new mine.txt", "mine.py"),
     ],
 )
-def test_bad_input_gets_one_line_that_names_the_cause(command, words, capfd):
-    if command.startswith("check absent"):  # it gives up on standard output, which is pytest's
-        done = cli(*command.split())
-        code, out, err = done.returncode, done.stdout, done.stderr
-    else:
-        code, (out, err) = main(command.split()), capfd.readouterr()
-    assert (code, out, len(err.splitlines())) == (2, "", 1)
-    assert words in err
+def test_bad_input_gets_one_line_that_names_the_cause(command, words):
+    done = cli(*command.split())
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
+    assert words in done.stderr
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_help_has_an_example(command, capsys):
-    with pytest.raises(SystemExit):
-        main([command, "--help"])
-    assert f"\n  python -m harness {command}" in capsys.readouterr().out
+def test_help_has_an_example(command):
+    assert f"\n  python -m harness {command}" in cli(command, "--help").stdout
 
 
 @pytest.mark.parametrize("command", ["--help", "list"])
 def test_quick_commands_import_no_heavy_library(command):
-    done = cli(command, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    done = cli_apart(command, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "argparse" in imported
     assert not imported & {"numpy", "numba", "ortools", "rich", "asyncio", "matplotlib"}
 
 
 @pytest.mark.parametrize("sizes", ["4..6", "4-6", "4...6", "6,4..5,5"])
-def test_sizes_may_be_written_several_ways(sizes, capsys):
-    assert main(["compare", "--n", sizes, "--solvers", "bitmask", "--format", "json"]) == 0
-    assert list(json.loads(capsys.readouterr().out)["puzzles"]) == ["n=4", "n=5", "n=6"]
+def test_sizes_may_be_written_several_ways(sizes):
+    code, run = cli_json("compare", "--n", sizes, "--solvers", "bitmask", "--repeat", 1)
+    assert (code, list(run["puzzles"])) == (0, ["n=4", "n=5", "n=6"])
 
 
 def test_compare_prints_the_document_that_it_saves_and_report_shows_it_again():
@@ -166,10 +170,10 @@ def test_the_classic_printouts_are_exact(name):
     ("flags", "number"),
     [("8", 92), ("8 --unique", 12), ("8 --limit 5", 5), ("3", 0), ("1", 1), ("300 --limit 1", 1)],
 )
-def test_solve_prints_so_many_valid_boards(flags, number, capsys):
-    assert main(["solve", "--format", "list", "--n", *flags.split()]) == 0
-    boards = boards_in(capsys.readouterr().out)
-    assert len(boards) == len(set(boards)) == number
+def test_solve_prints_so_many_valid_boards(flags, number):
+    done = cli("solve", "--format", "list", "--n", *flags.split())
+    boards = boards_in(done.stdout)
+    assert done.returncode == 0 and len(boards) == len(set(boards)) == number
     assert all(is_solution(board, Puzzle(len(board))) for board in boards)
 
 
@@ -180,9 +184,9 @@ def test_silence_is_not_reported_as_no_solution(command):
     assert "gave no answer" in done.stderr
 
 
-def test_a_board_too_large_to_draw_is_listed(capsys):
-    assert main(["solve", "--n", "1000", "--limit", "1"]) == 0
-    assert list(map(len, boards_in(capsys.readouterr().out))) == [1000]
+def test_a_board_too_large_to_draw_is_listed():
+    done = cli("solve", "--n", 1000, "--limit", 1)
+    assert (done.returncode, list(map(len, boards_in(done.stdout)))) == (0, [1000])
 
 
 def test_solve_ends_quietly_under_head():
@@ -222,10 +226,10 @@ def test_check_judges_a_pipe(lines, flags, code, words):
 
 
 @pytest.mark.parametrize("format", ["dots", "grid", "list", "json", "board"])
-def test_check_reads_what_solve_prints_as_powershell_would_save_it(format, capsys):
-    main(["solve", "--n", "6", "--format", format])
-    Path("out.txt").write_text(capsys.readouterr().out, encoding="utf-16", newline="\r\n")
-    assert main(["check", "out.txt", "--n", "6"]) == 0
+def test_check_reads_what_solve_prints_as_powershell_would_save_it(format):
+    printed = cli("solve", "--n", 6, "--format", format).stdout
+    Path("out.txt").write_text(printed, encoding="utf-16", newline="\r\n")
+    assert cli("check", "out.txt", "--n", 6).returncode == 0
 
 
 def test_new_writes_a_solver_that_passes_can_be_traced_and_never_overwrites():
@@ -239,7 +243,7 @@ def test_new_writes_a_solver_that_passes_can_be_traced_and_never_overwrites():
 
 def test_a_library_that_cannot_be_imported_harms_nothing_else(sandbox, monkeypatch):
     write("broken/numba/__init__.py", "raise ImportError('built for another NumPy')")
-    monkeypatch.setenv("PYTHONPATH", str(sandbox / "broken"))
+    monkeypatch.syspath_prepend(sandbox / "broken")  # workers are given the same path
     unavailable = [each for each in cli_json("list")[1] if not each["available"]]
     assert [each["name"] for each in unavailable] == ["simd"]
     assert "another NumPy" in unavailable[0]["problem"]
@@ -273,14 +277,18 @@ def test_solve_checks_the_last_boards_before_its_limit():
         import numpy
         boards = numpy.array(list(get("bitmask").solve(puzzle)))
         yield boards
-        time.sleep(0.3)
+        _until(lambda: os.path.getsize("out.txt"))
         yield boards[:9]
         time.sleep(600)
     """
     Path(mine := solver(body)).write_text(Path(mine).read_text().replace("def solve", "def arrays"))
-    done = cli("solve", "--n", 13, "--limit", 73_715, "--format", "list", "--solver", mine)
+    command = f"solve --n 13 --limit 73715 --format list --solver {mine}"
+    with Path("out.txt").open("w") as out:
+        done = subprocess.run(
+            [*HARNESS, *command.split()], stdout=out, stderr=subprocess.PIPE, text=True
+        )
     assert done.returncode == 1 and "duplicate" in done.stderr
-    assert len(lines := done.stdout.splitlines()) == len(set(lines))
+    assert len(lines := notes("out.txt")) == len(set(lines))
 
 
 def test_a_timeout_shows_the_last_output():

@@ -58,8 +58,14 @@ def test_any_solver_can_count_and_is_judged(source, flags, code, words):
 
 
 def test_a_checkpoint_survives_kills_without_losing_or_repeating_a_part():
-    body = "_note('parts', puzzle); os.path.exists('go') or time.sleep(0.1); return _right(puzzle)"
-    command = ["count", "--n", 10, "--solver", solver(body), "--checkpoint", "c.json"]
+    body = """
+        _note("parts", puzzle)
+        calls.append(puzzle.n)
+        _until(lambda: calls.count(10) < 2 or os.path.exists("go"))
+        return _right(puzzle)
+    """
+    mine = solver(body, setup="calls = []")
+    command = ["count", "--n", 10, "--solver", mine, "--checkpoint", "c.json"]
 
     def saved():
         return len(json.loads(Path("c.json").read_text())["progress"][0]["counts"])

@@ -16,7 +16,6 @@ SETUP = """
 from decimal import Decimal
 from fractions import Fraction
 from solvers import InputError, Unavailable
-import numpy
 class Hostile(Exception):
     def __repr__(self): raise RuntimeError(10**5000)
     __str__ = __iter__ = __index__ = __repr__
@@ -60,11 +59,13 @@ def odd_solver(chance):
 def test_every_solver_gets_its_result_and_every_report_is_written(seed):
     chance = random.Random(seed)
     sources = {f"s{number}.py": odd_solver(chance) for number in range(16)}
-    files = [write(name, SETUP + source) for name, source in sources.items()]
+    files = [
+        write(name, "import numpy\n" * ("numpy" in source) + SETUP + source)
+        for name, source in sources.items()
+    ]
     run = harness.compare(files, 4, task="count", repeat=1, jobs=2, timeout=5, save="run.json")
-    assert statuses(run) == statuses(harness.load_run("run.json")) and len(run.results) == len(
-        files
-    )
+    assert len(run.results) == len(files)
+    assert statuses(run) == statuses(harness.load_run("run.json"))
     for result in run.results:
         assert result.status != "ok" or result.count == 2, sources[result.solver]
     for format in RUN_FORMATS:
@@ -82,10 +83,10 @@ def test_an_input_error_of_the_solvers_own_costs_only_its_result():
     assert statuses(run) == ["error", "ok"]
 
 
-def test_pages_that_forks_share_count_once():
+def test_pages_that_forks_share_count_once(weighings):
     body = """
         for _ in range(8):
-            if not os.fork(): time.sleep(0.5); os._exit(0)
+            if not os.fork(): _until_weighed(); os._exit(0)
         for _ in range(8): os.wait()
         return _right(puzzle)
     """

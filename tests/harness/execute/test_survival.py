@@ -58,7 +58,7 @@ ENDINGS = {
         "ok",
         [],
     ),
-    "forks": ("os.fork() or time.sleep(0.05) or sys.exit(); return _right(puzzle)", "ok", []),
+    "forks": ("os.wait() if os.fork() else sys.exit(); return _right(puzzle)", "ok", []),
     "prints a lot": (
         "os.write(1, b'x' * 2**24); print('y' * 2**24); return _right(puzzle)",
         "ok",
@@ -110,8 +110,8 @@ def test_a_file_that_fails_on_import_is_imported_once(setup, status, word):
     assert len(notes("imports")) <= 1
 
 
-@pytest.mark.parametrize("ending", [HANG, "return _right(puzzle)", "time.sleep(1); os.abort()"])
-def test_children_are_killed_even_if_they_detach(ending):
+@pytest.mark.parametrize("ending", [HANG, "return _right(puzzle)", "_until_weighed(); os.abort()"])
+def test_children_are_killed_even_if_they_detach(ending, weighings):
     body = f"""
         for detach in (False, True):
             _note("pids", subprocess.Popen(["sleep", "600"], start_new_session=detach).pid)

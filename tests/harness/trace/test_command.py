@@ -7,7 +7,7 @@ import pytest
 
 from harness.cli import main
 from solvers import Puzzle, get
-from tests.harness.support import cli, solver, write
+from tests.harness.support import cli_apart, solver, write
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -71,7 +71,7 @@ def test_the_story_shows_each_solvers_own_view(trace):
 
 def test_a_model_is_drawn_in_its_own_shape_even_in_ascii(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    out = cli("trace", "--problem", "latin", "--n", 3, "--limit", 5).stdout
+    out = cli_apart("trace", "--problem", "latin", "--n", 3, "--limit", 5).stdout
     assert "[0]  x12  x12   1. Place x[0,0] = 0\nx12  012  012   Prune x[0,1] = 0" in out
 
 

@@ -13,7 +13,7 @@ import harness
 from harness.report import RUN_FORMATS
 from solvers import Puzzle
 from tests.harness.report.records import rendered
-from tests.harness.support import cli, cli_json, statuses
+from tests.harness.support import cli, cli_apart, cli_json, statuses
 from tests.solvers.problems import plain_solutions
 
 pytestmark = pytest.mark.usefixtures("sandbox")
@@ -226,5 +226,5 @@ def test_what_is_only_for_queens_says_so(command):
 
 def test_queens_needs_no_cpmpy():
     file("cpmpy.py", "raise SystemExit('imported')")
-    assert cli("compare", "--n", "4", "--repeat", "1").returncode == 0
-    assert cli("verify", "bitmask", "--cases", "5").returncode == 0
+    assert cli_apart("compare", "--n", "4", "--repeat", "1").returncode == 0
+    assert cli_apart("verify", "bitmask", "--cases", "5").returncode == 0

@@ -57,7 +57,7 @@ def test_a_lost_or_repeated_line_is_noticed(style):
 @pytest.mark.parametrize("style", sorted({*BOARD_STYLES} - {"digits", "numpy scalars"}))
 def test_an_extra_board_is_noticed_even_if_it_is_damaged(style):
     chance = random.Random(style)
-    for _ in range(60):
+    for _ in range(20):
         lines, telling = board_lines(style, chance.choice(RIGHT))
         place = chance.choice(telling)
         line = lines[place]

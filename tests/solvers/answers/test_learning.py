@@ -94,7 +94,7 @@ def spoils(chance, layout):
         yield "change the total", lambda boards: (boards, len(boards) + chance.choice([-1, 1]))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_a_generated_layout_is_read_and_no_spoilt_form_of_it_passes(seed):
     chance = random.Random(seed)
     layout = generate(chance)

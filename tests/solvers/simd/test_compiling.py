@@ -10,11 +10,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 import solvers
 from solvers.simd.compiling import cached
 from solvers.simd.processor import Processor
+from tests.harness.support import wait_until
 
 PRELUDE = "import sys; from solvers import Puzzle; from solvers.simd import Simd\n"
 FIND = "print(Simd().first(Puzzle(4, blocked=[(0, 1)])))"
@@ -144,16 +146,19 @@ def test_another_cpu_must_compile_afresh_and_so_meets_a_broken_numba(cache, tmp_
 )
 def test_ctrl_c_stops_a_search_that_would_never_end(task, search):
     process = start(f"""
-import signal, threading
+import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
 dark = [(row, column) for row in range(32) for column in range(32) if (row + column) % 2]
 simd, hopeless, joined = Simd(), Puzzle(32, blocked=dark), Puzzle(23)
 simd.warm_up({task!r}, joined if "joined" in {search!r} else hopeless)
-threading.Timer(0.1, lambda: print("searching", flush=True)).start()
+print("searching", flush=True)
 {search}
 """)
     try:
         assert process.stdout.readline() == "searching\n"
+        cpu_times = psutil.Process(process.pid).cpu_times
+        before = cpu_times().user
+        wait_until(lambda: cpu_times().user > before + 0.1)
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=20)
     finally:
