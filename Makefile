@@ -9,7 +9,7 @@ compare: $(RUN)/ready
 	$(RUN)/bin/python -m harness compare --n 4..12 $(ARGS)
 
 test: $(DEV)/ready
-	$(DEV)/bin/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
+	$(DEV)/bin/python -m pytest --numprocesses auto --dist worksteal -m 'not slow' $(ARGS)
 
 lint: $(DEV)/ready
 	$(DEV)/bin/ruff check .

@@ -70,12 +70,14 @@ def follow(page, shell):
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="the page compiles a C program")
+@pytest.mark.slow
 def test_adding_a_solver(shell):
     output = follow("adding-a-solver.md", shell)
     assert output.count("Passed") == 5
     assert "my backtracker" in output and "1 passed" in output
 
 
+@pytest.mark.slow
 def test_adding_a_built_in_solver(tmp_path):
     page = (ROOT / "docs" / "adding-a-solver.md").read_text()
     (file, source), (registry, line) = re.findall(r'builtin="(.*)"\n((?s:.*?))```', page)
@@ -98,10 +100,12 @@ def test_adding_a_built_in_solver(tmp_path):
     assert " passed" in python("pytest", conformance, "-k", "sets", "-q")
 
 
+@pytest.mark.slow
 def test_your_own_problem(shell):
     assert follow("problems.md", shell).count("Passed") == 2
 
 
+@pytest.mark.slow
 def test_adding_a_built_in_problem(tmp_path):
     for folder in ("solvers", "harness"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
@@ -112,18 +116,22 @@ def test_adding_a_built_in_problem(tmp_path):
     assert "fc is right on 2 puzzles" in done.stdout, done.stderr
 
 
+@pytest.mark.slow
 def test_saved_runs(shell):
     assert follow("saved-runs.md", shell).count(",ok,") == 10
 
 
+@pytest.mark.slow
 def test_reports(shell):
     assert "No regression in 8 matched results" in follow("reports.md", shell)
 
 
+@pytest.mark.slow
 def test_experiments(shell):
     assert follow("experiments.md", shell).count("Passed") == 4
 
 
+@pytest.mark.slow
 def test_tracing(shell):
     output = follow("tracing.md", shell)
     assert "mine.py: finished in 78 steps, with 2 solutions" in output
@@ -132,6 +140,7 @@ def test_tracing(shell):
     assert excerpt in output
 
 
+@pytest.mark.slow
 def test_commands(shell):
     follow("commands.md", shell)
     shell("python -m harness solve --n 8 --format dots > output.txt")
@@ -143,6 +152,7 @@ def test_commands(shell):
         assert shell(f"python -m harness {example}")
 
 
+@pytest.mark.slow
 def test_installed_plug_ins_are_listed_and_compared_and_a_broken_one_harms_nothing(shell):
     files = {title: code for _, title, code in blocks("adding-a-solver.md")}
     points = 'bitmask = "my_queens:solve"\nbroken = "my_queens.broken:solve"\n'

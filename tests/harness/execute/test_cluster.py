@@ -13,9 +13,20 @@ import pytest
 
 import harness
 from solvers import Puzzle
-from tests.harness.support import alive, cli, notes, solver, start, statuses, wait_until, write
+from tests.harness.support import (
+    alive,
+    cli,
+    cli_apart,
+    notes,
+    solver,
+    start,
+    statuses,
+    wait_until,
+    write,
+)
 
 Client = pytest.importorskip("distributed").Client
+pytestmark = pytest.mark.slow
 
 
 class Cluster(ExitStack):
@@ -175,7 +186,7 @@ def test_an_unreachable_scheduler_is_one_line(sandbox):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
-        done = cli("compare", "--n", 4, "--solvers", "bitmask", "--scheduler", address)
+        done = cli_apart("compare", "--n", 4, "--solvers", "bitmask", "--scheduler", address)
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     assert address in done.stderr
 

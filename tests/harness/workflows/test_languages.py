@@ -9,7 +9,7 @@ import harness
 from tests.harness.programs import LANGUAGES, needs, source
 from tests.harness.support import cli_json, statuses
 
-pytestmark = pytest.mark.usefixtures("sandbox")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("sandbox")]
 
 _SEARCH = """
     if (row == n) return 1;

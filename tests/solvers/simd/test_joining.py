@@ -11,10 +11,9 @@ from solvers import Puzzle, Unsupported, memory
 from solvers.simd import Simd
 from solvers.simd.joining import Joiner, job_bytes
 from solvers.simd.layout import Variant
-from solvers.simd.processor import PATHS, Processor
+from solvers.simd.processor import PATHS
 from solvers.symmetry.halves import SIZES, JobRange, all_jobs, split_jobs
-
-USABLE = [name for name, path in PATHS.items() if Processor.detect().has(*path.features)]
+from tests.solvers.simd.paths import USABLE
 
 
 @pytest.fixture(params=USABLE)

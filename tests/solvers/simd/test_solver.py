@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 
 from solvers import Puzzle, Unsupported, get
-from solvers.simd.processor import PATHS, Processor
 from solvers.simd.solver import Simd
+from tests.solvers.simd.paths import USABLE
 
-USABLE = [name for name, path in PATHS.items() if Processor.detect().has(*path.features)]
 SIZES = {"16-bit lanes": range(1, 17), "32-bit lanes": range(17, 33)}
 
 
