@@ -1,7 +1,10 @@
 """The checker of any problem, against definitions that owe nothing to CPMpy."""
 
 import random
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import cpmpy as cp
@@ -41,6 +44,19 @@ def test_a_constraint_on_no_variable_holds_for_every_solution_or_for_none(consta
     rules = Rules(Puzzle(2, problem=problem))
     assert rules.valid(np.array([(0, 1), (1, 1)])).tolist() == [constant, False]
     assert rules.valid(np.array([(1, 1)])).tolist() == [False]
+
+
+def test_threads_that_check_one_model_do_not_mix_their_values(request):
+    def problem(n):
+        x = cp.intvar(0, 11, shape=n, name="x")
+        return cp.Model(cp.AllDifferent(x)), x
+
+    request.addfinalizer(partial(sys.setswitchinterval, sys.getswitchinterval()))
+    sys.setswitchinterval(1e-6)
+    rules, tuples = Rules(Puzzle(4, problem=problem)), np.array([*product(range(12), repeat=4)])
+    with ThreadPoolExecutor(4) as threads:
+        found = np.concatenate([*threads.map(rules.valid, np.split(tuples, 4))])
+    assert found.tolist() == [len(set(each)) == 4 for each in tuples.tolist()]
 
 
 def test_a_fault_names_the_constraint_and_marks_its_variables():
