@@ -22,6 +22,10 @@ def blocks(page):
     return re.findall(r'^```(\w+)(?: title="(.*)")?\n((?s:.*?))^```', text, re.MULTILINE)
 
 
+def files_of(page):
+    return {title: code for _, title, code in blocks(page)}
+
+
 @pytest.fixture
 def shell(tmp_path):
     """Runs commands in a new virtual environment that also sees the packages of this one."""
@@ -73,7 +77,7 @@ def follow(page, shell):
 @pytest.mark.slow
 def test_adding_a_solver(shell):
     output = follow("adding-a-solver.md", shell)
-    assert output.count("Passed") == 5
+    assert output.count("Passed") == 6
     assert "my backtracker" in output and "1 passed" in output
 
 
@@ -109,7 +113,7 @@ def test_your_own_problem(shell):
 def test_adding_a_built_in_problem(tmp_path):
     for folder in ("solvers", "harness"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    source = blocks("problems.md")[0][2]
+    source = files_of("problems.md")["spec.py"]
     (tmp_path / "solvers/problems/series.py").write_text(f"{source}\nSIZES = range(4, 6)")
     command = [sys.executable, "-m", "harness", "compare", "--problem", "series", "--solvers", "fc"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
@@ -154,7 +158,7 @@ def test_commands(shell):
 
 @pytest.mark.slow
 def test_installed_plug_ins_are_listed_and_compared_and_a_broken_one_harms_nothing(shell):
-    files = {title: code for _, title, code in blocks("adding-a-solver.md")}
+    files = files_of("adding-a-solver.md")
     points = 'bitmask = "my_queens:solve"\nbroken = "my_queens.broken:solve"\n'
     points += 'general = "my_queens.general:solve"\n'
     general = "import solvers\nproblems, solve = 'any', solvers.get('fc').solve"
