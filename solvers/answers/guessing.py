@@ -45,7 +45,9 @@ def choose_layouts(texts: Texts, options: Reading) -> tuple[Layout, ...]:
     """
     if (n := texts[0][0]) < TELLING_SIZE:
         return _usual_layouts(n, texts[0][1], options)
-    guesses = dict.fromkeys(each for _, text in texts[-2:] for each in _guess(text, options))
+    printed = [text for _, text in texts]
+    telling = dict.fromkeys([*printed[-2:], max(printed, key=len)])  # it may fail on the largest
+    guesses = dict.fromkeys(each for text in telling for each in _guess(text, options))
     chosen: list[Layout] = []
     doubtful: list[Layout] = []
     for kind in (Grid, Offsets, Pairs, Columns):
