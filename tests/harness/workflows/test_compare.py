@@ -135,15 +135,17 @@ def test_too_many_jobs_get_a_warning():
     assert any("--jobs 999" in text for text in harness.compare("bitmask", 4, jobs=999).warnings)
 
 
-def test_a_large_folder_runs_with_few_live_workers_and_later_solvers_still_refute():
+def test_a_large_folder_runs_with_few_live_workers_and_later_solvers_still_refute(monkeypatch):
+    for module in ("harness.execute.pool", "harness.workflows.compare.scheduler"):
+        monkeypatch.setattr(f"{module}.MOST_SOLVERS_AT_ONCE", 2)
     family = "len(psutil.Process().parent().children())"
-    for number in range(30):
+    for number in range(12):
         boards = "list(_right(puzzle))[1:]" if number == 0 else "_right(puzzle)"
         body = f"_note('../live', {family}); return {boards}"
         solver(body, f"class/{number:02}.py", setup="import psutil")
     run = harness.compare("class/", BLOCKED, repeat=1)
-    assert statuses(run) == ["wrong"] + ["ok"] * 29
-    assert max(map(int, notes("live"))) < 2 * 25  # each worker has a sentinel
+    assert statuses(run) == ["wrong"] + ["ok"] * 11
+    assert max(map(int, notes("live"))) < 2 * 10  # each worker has a sentinel
 
 
 def test_python_objects_are_solvers_and_a_running_loop_is_no_obstacle():

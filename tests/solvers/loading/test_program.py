@@ -14,7 +14,7 @@ from solvers.loading import load
 from solvers.loading.parsing import parse_spec
 from solvers.loading.sources import files_named
 from tests.harness.support import alive, wait_until
-from tests.solvers.driving import Basket, ask, save, studied
+from tests.solvers.driving import SEARCH, Basket, ask, save, studied
 from tests.solvers.printouts import solutions
 
 C_PROGRAM = r"""
@@ -54,7 +54,8 @@ def program(command, options="", seconds=20):
 
 def shell(script):
     """A right program, but for what it does at n=4."""
-    right = f"{sys.executable} -m harness solve --format list --n $0"
+    search = f"{SEARCH}import sys\nfor board in _boards(int(sys.argv[1])): print(*board)"
+    right = f"{sys.executable} -c {shlex.quote(search)} $0"
     return program(f"sh -c {shlex.quote(f'if [ $0 = 4 ]; then {script}; else {right}; fi')} {{n}}")
 
 
