@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, chdir
 from pathlib import Path
 from statistics import median
@@ -227,13 +228,19 @@ def forecast() -> Iterator[str]:
         yield f"n={n}: {rate / 1e6:.0f} million solutions a second, so {hours:.1f} core-hours"
 
 
+def run(name: str) -> None:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for line in BENCHMARKS[name]():
+            print(f"{name}: {line}", flush=True)
+
+
 def main(*names: str) -> None:
     if set(names) - BENCHMARKS.keys():
         raise SystemExit(f"{__doc__}\nNames: {', '.join(BENCHMARKS)}")
     for name in names or BENCHMARKS:
-        with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            for line in BENCHMARKS[name]():
-                print(f"{name}: {line}", flush=True)
+        # A process each: a command's peak memory starts at that of the process that spawns it.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(run, name).result()
 
 
 if __name__ == "__main__":
