@@ -4,15 +4,10 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
+from harness.report.conclusion import conclusion
 from harness.report.escaping import markdown_text
-from harness.report.summary import (
-    Summary,
-    conclusion,
-    failures,
-    ranking_table,
-    remarks,
-    results_table,
-)
+from harness.report.findings import failures, remarks
+from harness.report.summary import Summary, ranking_table, results_table
 from harness.results.run import TIME, Run
 
 Rows = Sequence[Sequence[str]]

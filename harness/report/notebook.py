@@ -9,18 +9,11 @@ from msgspec import to_builtins
 from tabulate import tabulate
 
 from harness.report import write_run, write_verification
+from harness.report.conclusion import conclusion, verification_conclusion
 from harness.report.data import table_of
+from harness.report.findings import failures, remarks
 from harness.report.pictures import require_libraries
-from harness.report.summary import (
-    MARKS,
-    Summary,
-    conclusion,
-    failures,
-    ranking_table,
-    remarks,
-    results_table,
-    verification_conclusion,
-)
+from harness.report.summary import MARKS, Summary, ranking_table, results_table
 from harness.results.explanation import Explanation
 from harness.results.run import Run
 from harness.results.status import Status

@@ -8,15 +8,9 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from harness.report.summary import (
-    MARKS,
-    Summary,
-    conclusion,
-    failures,
-    ranking_table,
-    remarks,
-    verification_conclusion,
-)
+from harness.report.conclusion import conclusion, verification_conclusion
+from harness.report.findings import failures, remarks
+from harness.report.summary import MARKS, Summary, ranking_table
 from harness.results import wording
 from harness.results.explanation import Explanation
 from harness.results.metric import Entry, spread

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from statistics import median
 from typing import TextIO
 
+from harness.report.conclusion import conclusion
+from harness.report.findings import failures, remarks
 from harness.report.screen import (
     BOLD,
     DIM,
@@ -16,7 +18,7 @@ from harness.report.screen import (
     split_columns,
     style_of,
 )
-from harness.report.summary import MARKS, Summary, conclusion, failures, ranking_table, remarks
+from harness.report.summary import MARKS, Summary, ranking_table
 from harness.results.metric import Entry, spread
 from harness.results.run import Run
 from harness.results.status import Status

@@ -1,27 +1,17 @@
-"""One summary of a run, from which every format is laid out: a grid, a ranking and the findings."""
+"""One summary of a run, from which every format is laid out: a grid and a ranking."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 
-from harness.results.explanation import Explanation
+from harness.report.findings import UNDECIDED
 from harness.results.metric import Entry, Metric, entries
 from harness.results.ranking import Standing, disqualified, rank, scores
 from harness.results.run import TIME, Result, Run
-from harness.results.status import Exit, Status
-from harness.results.verification import Verification
-from harness.results.wording import (
-    counted,
-    kept_per_class,
-    listing,
-    puzzle_listing,
-    show_sizes,
-    sweeps,
-    times,
-)
+from harness.results.status import Status
+from harness.results.wording import counted, listing, sweeps, times
 from solvers.registry import BUILTINS
 
 MARKS = {
@@ -44,21 +34,6 @@ _MEANINGS = {
     "–": "not run",
 }
 _TASKS = {"all": "list every solution", "count": "count the solutions", "first": "find a solution"}
-VERDICTS = {Exit.PASSED: "Passed", Exit.FAILED: "Failed", Exit.INCONCLUSIVE: "Inconclusive"}
-_FAILED = {status for status in Status if status.failed}
-_UNDECIDED = set(Status) - _FAILED - {Status.OK}
-_VERBS = {
-    Status.WRONG: ("is wrong", "are wrong"),
-    Status.DISPUTED: ("is disputed", "are disputed"),
-    Status.ERROR: ("had an error", "had errors"),
-    Status.TIMEOUT: ("ran out of time",) * 2,
-    Status.MEMORY: ("ran out of memory",) * 2,
-    Status.GAVE_UP: ("gave up",) * 2,
-    Status.UNCONFIRMED: ("is unconfirmed", "are unconfirmed"),
-}
-_CAUSES_PER_SOLVER = 3
-_TAIL_LINES = 3
-_NUMBERS = re.compile(r"[-\d][\d,.\s]*|(?<=\w)s\b")
 
 
 class Summary:
@@ -183,7 +158,7 @@ class Summary:
         notes = []
         if over := " and ".join(["seeds"] * self.is_seeded + ["puzzles"] * self.is_pooled):
             notes += [f"Over {over}: the median (the quartiles) and the share solved."]
-            is_partial = any(result.status in _UNDECIDED for result in self.run.results)
+            is_partial = any(result.status in UNDECIDED for result in self.run.results)
             notes += ["An unsolved one counts as the highest."] * is_partial
         elif self.metric.name == TIME:
             lone = f"; {LONE} marks a single sample" * any(map(self.is_lone, self.passed))
@@ -282,136 +257,3 @@ def ranking_table(
 
 def _place(standing: Standing | None) -> str:
     return f"{'=' * standing.tied}{standing.place}" if standing else "–"
-
-
-def failures(run: Run) -> list[Explanation]:
-    """Explain each solver's distinct failures once, on the smallest puzzle that shows them best."""
-    explanations = []
-    for group in _by_cause(result for result in run.results if result.status in _FAILED):
-        shown = min(group, key=lambda result: (result.diagnosis is None, result.n))
-        others = [result.puzzle for result in group if result.puzzle != shown.puzzle]
-        seeds = _seeds([result for result in group if result.puzzle == shown.puzzle])
-        explanations.append(
-            Explanation(
-                title=f"{shown.solver}: {shown.status} on {shown.puzzle}{seeds}",
-                message=shown.message,
-                diagnosis=shown.diagnosis,
-                puzzle=run.puzzles.get(shown.puzzle) if shown.evidence else None,
-                evidence=shown.evidence,
-                footnotes=(f"Also {shown.status} on {puzzle_listing(others)}.",) if others else (),
-            )
-        )
-    return explanations
-
-
-def remarks(run: Run) -> list[str]:
-    """The reasons for skips, limits and doubts, then how solvers were read. Each is said once."""
-    said: dict[str, list[str]] = {}
-    undecided = (r for r in run.results if r.status in _UNDECIDED)
-    for group in _by_cause(undecided):
-        first, reason = group[0], group[0].message.partition("\n")[0]
-        remark = f"{first.status} on {puzzle_listing([result.puzzle for result in group])}"
-        if reason:
-            alike = all(result.message.startswith(reason) for result in group)
-            remark += f": {reason}" if alike else f"; on {first.puzzle}: {reason}"
-        if tail := [line.strip() for line in first.message.split("\n")[2:]][-_TAIL_LINES:]:
-            remark += f"; its last output: {' / '.join(tail)}"
-        said.setdefault(remark, []).append(first.solver)
-    kept: dict[str, list[tuple[int, int]]] = {}
-    for r in run.results:
-        if r.kept and r.classes and r.status is Status.OK:
-            kept.setdefault(r.solver, []).append((r.kept, r.classes))
-    for name, solver in run.solvers.items():
-        for note in [*solver.notes, *_versions(run, name), *kept_per_class(kept.get(name, ()))]:
-            said.setdefault(note, []).append(name)
-    return [f"{listing(solvers, 6)}: {remark}" for remark, solvers in said.items()]
-
-
-def _seeds(results: Sequence[Result]) -> str:
-    seeds = [result.seed for result in results if result.seed is not None]
-    return f" with seed {show_sizes(seeds)}" if seeds else ""
-
-
-def _versions(run: Run, solver: str) -> list[str]:
-    """They are worth saying once some solver has an environment of its own."""
-    version = run.solvers[solver].version
-    is_mixed = any(re.search(r"[\[,] ?python=", each.spec) for each in run.solvers.values())
-    return [version] if version and is_mixed else []
-
-
-def conclusion(summary: Summary) -> str:
-    """The verdict and its grounds, and then the winner."""
-    run = summary.run
-    grounds = _grounds(run)
-    if not run.complete:
-        done, expected = (
-            sum(map(len, summary.puzzles.values())),
-            len(run.solvers) * len(run.puzzles),
-        )
-        grounds.append(f"the run was cut short after {done:,} of {expected:,} results")
-    sentence = f"{VERDICTS[run.exit_code]}: {'; '.join(grounds) or 'nothing was run'}."
-    return f"{sentence} {_winner(summary.standings, summary.metric)}".rstrip()
-
-
-def _grounds(run: Run) -> list[str]:
-    with_status: dict[Status, dict[str, None]] = {status: {} for status in Status}
-    for result in run.results:
-        with_status[result.status][result.solver] = None
-    if run.ok:
-        passed = list(with_status[Status.OK])
-        puzzles = counted(len({r.puzzle for r in run.results if r.status is Status.OK}), "puzzle")
-        who = f"{passed[0]} is right" if len(passed) == 1 else f"{len(passed)} solvers agree"
-        return [f"{who} on {puzzles}{', with some skipped' if with_status[Status.SKIPPED] else ''}"]
-    del with_status[Status.OK], with_status[Status.SKIPPED]
-    grounds = [
-        f"{listing(solvers, 3)} {_VERBS[status][len(solvers) > 1]}"
-        for status, solvers in with_status.items()
-        if solvers
-    ]
-    mentioned = {solver for solvers in with_status.values() for solver in solvers}
-    if idle := [solver for solver in run.never_passed if solver not in mentioned]:
-        grounds.append(f"{listing(idle, 3)} never passed a puzzle")
-    grounds += [f"{name} takes n={run.solvers[name].only_n} only" for name in run.of_one_size[:3]]
-    return grounds
-
-
-def _winner(standings: Sequence[Standing], metric: Metric) -> str:
-    if len(standings) < 2:
-        return ""
-    first, second = standings[:2]
-    best = "fastest" if metric.name == TIME else f"lowest in {metric.label}"
-    if first.tied:
-        return f"{listing(s.solver for s in standings if s.place == 1)} tie for {best}."
-    if second.solved < first.solved:
-        return f"{first.solver} solved the most."
-    if not second.ratio:
-        return ""
-    if metric.name != TIME:
-        return f"{first.solver} is {best}, and {second.solver} is {times(second.ratio)} as high."
-    return f"{first.solver} is fastest, {times(second.ratio)} as fast as {second.solver}."
-
-
-def _by_cause(results: Iterable[Result]) -> list[list[Result]]:
-    """Group each solver's results that differ only in their numbers.
-
-    A solver with many causes for one status has the later ones folded into its last group.
-    """
-    groups: dict[tuple[str, Status], dict[str, list[Result]]] = {}
-    for result in results:
-        causes = groups.setdefault((result.solver, result.status), {})
-        summary = result.message.partition("\n")[0]
-        cause = result.evidence.kind if result.evidence else _NUMBERS.sub("", summary)
-        if cause not in causes and len(causes) == _CAUSES_PER_SOLVER:
-            cause = next(reversed(causes))
-        causes.setdefault(cause, []).append(result)
-    return [group for causes in groups.values() for group in causes.values()]
-
-
-def verification_conclusion(verification: Verification) -> str:
-    tally = Counter(grade.status for grade in verification.results)
-    solvers = counted(len(verification.results), "solver")
-    parts = [f"{tally.pop(Status.OK, 0):,} of {solvers} verified"]
-    parts += [f"{tally[status]:,} {status}" for status in Status if status in tally]
-    cut_short = "" if verification.complete else "; the run was cut short"
-    verdict = VERDICTS[verification.exit_code]
-    return f"{verdict}: {', '.join(parts)} (seed {verification.seed}){cut_short}."

@@ -2,8 +2,9 @@
 
 from typing import TextIO
 
+from harness.report.conclusion import verification_conclusion
 from harness.report.screen import BOLD, DIM, VERDICT_STYLES, Cell, Screen, headings, style_of
-from harness.report.summary import MARKS, verification_conclusion
+from harness.report.summary import MARKS
 from harness.results.status import Status
 from harness.results.verification import Grade, Verification
 from harness.results.wording import common_folder, short_names
